@@ -1,0 +1,1 @@
+"""A tree in words, regions, arithmetic and code."""

@@ -1,0 +1,1 @@
+"""How good a tree is: metrics, curves, baselines and cross-validation."""

@@ -1,0 +1,1 @@
+"""A student's choices, and everything that follows from them."""
