@@ -1,0 +1,127 @@
+"""Cells as text, held in Arrow arrays so that a whole column is handled at once."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treecore.tables.limits import check_extent
+
+Texts: TypeAlias = Any  # a pyarrow string array; pyarrow ships no types
+Mask: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+
+# Spelt exactly, because "Na" is sodium and "Nan" is a name.
+_MISSING = "NA N/A n/a N/a NaN nan NAN NaT NULL null <NA> ? \\N"
+_SPREADSHEET_ERRORS = (
+    "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #N/D #N/D! #NV #VALOR! "
+    "#NOME? #NÚM! #¡DIV/0! #¡VALOR! #¡REF! #WERT! #BEZUG! #ZAHL! #VALEUR! #ARG! #DZIEL/0! #ADR!"
+)
+MISSING_MARKS = frozenset(f"{_MISSING} {_SPREADSHEET_ERRORS}".split())
+# Among numbers or dates these can only mean "no value". Among words they may be labels.
+NO_VALUE_WORDS = frozenset(
+    {"-", "--", "---", "–", "—", ".", "..", "...", "…", "*", ":", "??", "na", "n.a.", "n/a", "nd"}
+    | {"n.d.", "n/d", "nan", "nil", "none", "null", "missing", "unknown", "not available"}
+)
+_PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+_CELLS_IN_BATCH = 200_000
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column: trimmed text, null where empty."""
+
+    text: Texts
+    padded: bool = False
+    # The cells that a workbook stores as numbers, whose decimal point is never in doubt.
+    stored: Mask | None = None
+
+    @classmethod
+    def trimmed(cls, text: Texts, stored: Mask | None = None) -> "Cells":
+        codes = np.frombuffer(content(text), dtype=np.int8)
+        if not len(codes) or codes.min() > ord(" "):  # bytes beyond ASCII are negative here
+            return cls(text, stored=stored)
+        bare = pc.utf8_trim(text, _PADDING)
+        if len(content(bare)) == len(codes):
+            return cls(text, stored=stored)
+        return cls(blanked(bare, pc.equal(bare, "")), padded=True, stored=stored)
+
+    def select(self, rows: Indices) -> "Cells":
+        """Keep the given rows, which are in rising order."""
+        unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+        text = self.text.slice(rows[0], len(rows)) if unbroken else self.text.take(rows)
+        return Cells(text, self.padded, None if self.stored is None else self.stored[rows])
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every cell of a file or sheet, before anything is known about headers or kinds."""
+
+    columns: list[Cells]
+    # The number of cells written in each row, which in a text file may vary.
+    widths: Indices
+    first_row: int = 1
+
+    def rows(self, indices: Indices) -> list[tuple[str, ...]]:
+        taken = pa.array(indices)
+        columns = (cells.text.take(taken).to_pylist() for cells in self.columns)
+        return [tuple(cell or "" for cell in row) for row in zip(*columns, strict=True)]
+
+
+def gather(rows: Iterable[Sequence[str]], width: int) -> tuple[list[Texts], Indices]:
+    """Turn rows into columns, a batch at a time, and give each row's length as well."""
+    columns: list[list[Texts]] = []
+    widths: list[int] = []
+    for batch in batches(rows, width):
+        done = len(widths)
+        widths.extend(map(len, batch))
+        check_extent(len(widths), max(len(columns), *widths[done:]))
+        parts = [pa.array(part, pa.string()) for part in zip_longest(*batch)]
+        columns += [[pa.nulls(done, pa.string())] for _ in parts[len(columns) :]]
+        for column, part in zip_longest(columns, parts, fillvalue=pa.nulls(len(batch), "string")):
+            column.append(blanked(part, pc.equal(part, "")))
+    return [pa.concat_arrays(column) for column in columns], np.array(widths, dtype=np.intp)
+
+
+def batches(rows: Iterable[Any], width: int) -> Iterator[list[Any]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _CELLS_IN_BATCH // max(width, 10))):
+        yield batch
+
+
+def content(text: Texts) -> memoryview:
+    """The bytes of all the cells, end to end, without a copy."""
+    _, offsets, data = text.buffers()
+    if data is None or not len(text):
+        return memoryview(b"")
+    bounds = np.frombuffer(offsets, dtype=np.int32, count=text.offset + len(text) + 1)
+    return memoryview(data)[bounds[text.offset] : bounds[-1]]
+
+
+def blanked(text: Texts, where: Any) -> Texts:
+    return pc.if_else(where, pa.scalar(None, pa.string()), text)
+
+
+def mask(flags: Any) -> Mask:
+    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=np.bool_)
+
+
+def matches(text: Texts, pattern: str) -> Mask:
+    return mask(pc.match_substring_regex(text, pattern))
+
+
+def spread(text: Texts, count: int = 40) -> list[str]:
+    """A few cells from all along a column that has no nulls."""
+    cells: list[str] = text.take(np.arange(0, len(text), len(text) // count + 1)).to_pylist()
+    return cells
+
+
+def many_match(cells: Sequence[str], pattern: re.Pattern[str]) -> bool:
+    """A quick look, to spare columns of words a full attempt at numbers or dates."""
+    return 4 * sum(bool(pattern.fullmatch(cell)) for cell in cells) >= len(cells) > 0

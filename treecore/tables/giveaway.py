@@ -1,0 +1,81 @@
+"""Spots a feature that gives the target away by itself (a leak)."""
+
+import numpy as np
+import pandas as pd
+
+from treecore.cart.dataset import guess_task
+from treecore.tables.cells import Indices
+from treecore.tables.kinds import kind_of
+
+_FEWEST_ROWS = 20
+_MOST_ROWS = 10_000
+# The share of the error of always guessing the same that a feature must remove. Petal width
+# removes 0.94 on the irises, and is a fair measurement.
+_BY_VALUE = 0.97
+_BY_BLANKS = 0.9
+_MOST_GROUPS = 100
+
+
+class Target:
+    """A target's known values, on a seeded sample of the rows if there are many."""
+
+    def __init__(self, series: pd.Series) -> None:
+        is_number = kind_of(series) == "number"
+        known = (
+            np.isfinite(series.to_numpy(float, na_value=np.nan)) if is_number else series.notna()
+        )
+        self._rows = np.flatnonzero(known)
+        if len(self._rows) > _MOST_ROWS:
+            self._rows = np.random.default_rng(0).choice(self._rows, _MOST_ROWS, replace=False)
+        values = series.iloc[self._rows]
+        self._usable = len(values) >= _FEWEST_ROWS and values.nunique() > 1
+        self._is_quantity = self._usable and is_number and guess_task(series) == "regression"
+        # Ranks keep one huge value from passing for the whole story.
+        self._values = values.rank().to_numpy() if self._is_quantity else pd.factorize(values)[0]
+
+    def given_away_by(self, feature: pd.Series) -> str | None:
+        if not self._usable:
+            return None
+        feature = feature.iloc[self._rows]
+        blank = feature.isna().to_numpy()
+        if blank.any() and self._explained(blank.astype(np.intp)) >= _BY_BLANKS:
+            return (
+                "Whether this column is filled in almost gives away the target. If it is only "
+                "known after the outcome (a leak), switch it off."
+            )
+        if self._explained(self._groups(feature)) >= _BY_VALUE + 0.02 * self._is_quantity:
+            return (
+                "This column alone gives away the target, or very nearly. If it is a copy of the "
+                "target or only known after the outcome (a leak), switch it off."
+            )
+        return None
+
+    def _groups(self, feature: pd.Series) -> Indices:
+        """Each row's level or, for a measurement, its stretch of the sorted values."""
+        if kind_of(feature) == "category":
+            return pd.factorize(feature)[0] + 1
+        codes, levels = pd.factorize(feature, sort=True)
+        if len(levels) <= min(_MOST_GROUPS, len(feature) // 5):
+            return codes + 1
+        present = codes >= 0
+        if self._is_quantity or self._values.max() >= _MOST_GROUPS:
+            groups = codes * min(_MOST_GROUPS, max(10, len(feature) // 5)) // len(levels)
+        else:  # cut where each class would end if the classes lay one after another
+            ranks = pd.Series(codes[present])
+            classes = ranks.groupby(self._values[present]).agg(["median", "size"])
+            ends = classes.sort_values("median")["size"].cumsum().to_numpy()
+            groups = np.searchsorted(np.sort(ranks)[ends - 1], codes)
+        return np.where(present, groups + 1, 0)
+
+    def _explained(self, groups: Indices) -> float:
+        """The share of the error that knowing the group removes. Lone rows earn no credit."""
+        sizes = np.bincount(groups)
+        lone = sizes[groups] == 1
+        if self._is_quantity:
+            centred = self._values - self._values.mean()
+            means = np.bincount(groups, centred) / np.maximum(sizes, 1)
+            left = centred - np.where(lone, 0, means[groups])
+            return float(1 - (left @ left) / (centred @ centred))
+        pairs = pd.DataFrame({"group": np.where(lone, -1, groups), "class": self._values})
+        right = pairs.value_counts(sort=False).groupby(level="group").max().sum()
+        return float(1 - (len(groups) - right) / (len(groups) - np.bincount(self._values).max()))

@@ -1,0 +1,181 @@
+"""Finds the row of column names among a file's first rows, and makes the names usable."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count, pairwise
+from statistics import median_high
+
+from treecore.tables.cells import MISSING_MARKS, NO_VALUE_WORDS
+from treecore.tables.dates import DATE_LIKE
+from treecore.tables.notes import quoted_list
+from treecore.tables.numbers import NUMBER_LIKE
+
+Row = tuple[str, ...]
+_YEAR = re.compile(r"(18|19|20)\d\d")
+_COMMENT = re.compile(r"#[ #]|//|```|% ")
+
+
+def cell_kind(cell: str) -> str | None:
+    """One of "number", "date" and "word", or None for a cell with no value."""
+    if not cell or cell in MISSING_MARKS or cell.lower() in NO_VALUE_WORDS:
+        return None
+    if DATE_LIKE.fullmatch(cell):
+        return "date"
+    return "number" if NUMBER_LIKE.fullmatch(cell) else "word"
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def is_comment(row: Row) -> bool:
+    return bool(_COMMENT.match(row[0]))
+
+
+class Opening:
+    """The first rows of a file that are not empty, and what they say about its columns."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        later = rows[len(rows) // 2 :]
+        self.usual_fill = median_high(map(filled, later))
+        self.body = [row for row in rows[1:] if 2 * filled(row) > self.usual_fill][-20:]
+
+    @cached_property
+    def kinds(self) -> list[str | None]:
+        """What each column mostly holds. A tie goes to the lower rows, furthest from any title."""
+        kinds = []
+        for place in range(len(self.rows[0])):
+            tally = Counter(filter(None, (cell_kind(row[place]) for row in reversed(self.body))))
+            kinds.append(tally.most_common(1)[0][0] if tally else None)
+        return kinds
+
+    def over_values(self, row: Row) -> list[str]:
+        """The row's cells in the columns of numbers and dates."""
+        return [
+            cell for cell, kind in zip(row, self.kinds, strict=True) if kind in ("number", "date")
+        ]
+
+    def over_words(self, row: Row) -> list[str]:
+        return [cell for cell, kind in zip(row, self.kinds, strict=True) if kind == "word"]
+
+    def find(self) -> tuple[int, bool]:
+        """The place of the table's first row, and whether that row holds the column names."""
+        start = next((at for at in range(len(self.rows)) if not self._is_title(at)), 0)
+        # Export details and group names can be as wide as the table. The names come after them.
+        best = start
+        for at in range(start + 1, min(start + 30, len(self.rows) - 1)):
+            if self._fits_columns(self.rows[at]) and filled(self.rows[at]) >= self.usual_fill:
+                break
+            if self._names_values(self.rows[at]) and self._distinct(at) > self._distinct(best):
+                best = at
+        return best, self._is_header(best)
+
+    def _distinct(self, at: int) -> int:
+        # The corner above R's row names is blank, and no less a header for that.
+        return len(set(self.rows[at][1:]) - {""}) + 1 if filled(self.rows[at]) else 0
+
+    def _is_title(self, at: int) -> bool:
+        row = self.rows[at]
+        if is_comment(row) and (filled(row) < self.usual_fill or row[0].startswith("```")):
+            return True
+        if is_comment(row) and any(map(self._names_values, self.rows[at + 1 : at + 30])):
+            return True
+        if 2 * filled(row) > self.usual_fill:
+            return False
+        if self.usual_fill == 2 and not row[0]:
+            return False
+        # A sparse row is data when its cells are of their columns' kinds and no header follows.
+        return not self._fits_columns(row) or any(map(self._names_values, self.rows[at + 1 :]))
+
+    def _fits_columns(self, row: Row) -> bool:
+        kinds = [kind for kind in map(cell_kind, self.over_values(row)) if kind]
+        return bool(kinds) and "word" not in kinds
+
+    def _names_values(self, row: Row) -> bool:
+        """Whether words stand over most of the columns of numbers and dates."""
+        kinds = list(map(cell_kind, self.over_values(row)))
+        return 2 * kinds.count("word") > len(kinds)
+
+    def _is_header(self, at: int) -> bool:
+        row = self.rows[at]
+        if self._names_values(row):
+            return True
+        below = [other for other in self.rows[at + 1 :] if other != row]
+        if not below:
+            return not any(cell_kind(cell) == "number" for cell in row)
+        columns = list(zip(row, self.kinds, zip(*below, strict=True), strict=True))
+        words = [(cell, cells) for cell, kind, cells in columns if kind == "word" and cell]
+        recurring = sum(cell in cells for cell, cells in words)
+        values = [
+            (cell, kind, cells)
+            for cell, kind, cells in columns
+            if kind in ("number", "date") and cell_kind(cell)
+        ]
+        if not values:
+            return 2 * recurring <= len(words)
+        if recurring:
+            return False
+        if any(cell_kind(cell) != kind for cell, kind, _ in values):
+            return True
+        # Names can be numbers: years, or a rising series such as 0, 1, 2 or wavelengths.
+        if all(
+            _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, cells))
+            for cell, _, cells in values
+        ):
+            return True
+        try:
+            series = [float(cell) for cell, _, _ in values]
+        except ValueError:
+            return False
+        steps = {after - before for before, after in pairwise(series)}
+        if len(series) > 1 and steps == {1} and all(_YEAR.fullmatch(cell) for cell, _, _ in values):
+            return not all(_YEAR.fullmatch(cells[0]) for _, _, cells in values)
+        labelled = not row[0] or any(
+            len(cells) >= 4 and 2 * len(set(cells)) <= len(cells) for _, cells in words
+        )
+        if len(series) > 1 and min(steps) > 0 and labelled and (len(steps) == 1 or len(series) > 5):
+            return True
+        fractional = any(not cell.isdigit() for _, _, cells in values for cell in cells[:5] if cell)
+        return (
+            len(series) > 1 and series[0] == 0 and steps == {1} and (fractional or len(series) > 3)
+        )
+
+    def is_units(self, at: int) -> bool:
+        """Whether a row under the names holds units or a ruled line, and no values."""
+        row = self.rows[at]
+        if all(re.fullmatch(r"[-–—=:+ ]*", cell) for cell in row):
+            return True
+        kinds = list(map(cell_kind, self.over_values(row)))
+        if "number" in kinds or "date" in kinds or "word" not in kinds:
+            return False
+        recurs = any(
+            cell and other[place] == cell
+            for other in self.rows[at + 1 :]
+            for place, cell in enumerate(row)
+        )
+        return not recurs and (
+            kinds.count("word") > 1 or not any(map(cell_kind, self.over_words(row)))
+        )
+
+
+def unique_names(written: Sequence[str], notes: list[str]) -> list[str]:
+    """Give every column its own name. Those without one are named by their place."""
+    tidy = [unicodedata.normalize("NFC", " ".join(name.split())) for name in written]
+    names: list[str] = []
+    taken, used, renamed = set(tidy), set(), []
+    for place, name in enumerate(tidy, start=1):
+        if not name or name in used:
+            stem = name or f"Column {place}"
+            numbered = (f"{stem} ({number})" for number in count(2))
+            name = stem if stem not in taken else next(new for new in numbered if new not in taken)
+            renamed.append(name)
+        names.append(name)
+        taken.add(name)
+        used.add(name)
+    if renamed and any(tidy):
+        notes.append(f"Blank or repeated column names were replaced with {quoted_list(renamed)}.")
+    return names

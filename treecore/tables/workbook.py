@@ -1,0 +1,182 @@
+"""Turns one sheet of an Excel or OpenDocument workbook into a grid of cells."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from treecore.errors import InputError
+from treecore.tables.cells import MISSING_MARKS, Cells, Grid, Mask, Texts, batches, blanked
+from treecore.tables.limits import MAX_BYTES, check_bytes, check_extent
+from treecore.tables.notes import quoted, quoted_list
+from treecore.tables.table import ReadOptions
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# The reader sets aside 32 bytes for each cell of a sheet's area, filled or not.
+_MAX_AREA = MAX_BYTES // 8
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(
+    data: bytes, options: ReadOptions, notes: list[str]
+) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
+    """Give the cells, the options with the sheet that was used, and the names of all sheets."""
+    try:
+        if data.startswith(_ZIP):
+            check_bytes(sum(part.file_size for part in _archive(data).infolist()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(tab.name for tab in tabs)
+        if options.sheet is None:
+            visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
+            sheet = _first_table(data, book, visible or names)
+            if len(names) > 1:
+                notes.append(
+                    f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read."
+                )
+        elif options.sheet in names:
+            sheet = _load(data, book, options.sheet)
+        else:
+            raise InputError(
+                f"The workbook has no sheet called {quoted(options.sheet)}. "
+                f"Choose among {quoted_list(names)}."
+            )
+        grid = _grid(sheet, notes)
+    except (InputError, KeyboardInterrupt, MemoryError):
+        raise
+    except PasswordError:
+        raise InputError("The workbook has a password. Save a copy without one.") from None
+    except BaseException as error:  # the Rust reader's panics are not Exceptions
+        raise InputError(
+            "The file is a damaged workbook, or a ZIP archive or document that is not a workbook. "
+            "Unpack it if it is an archive, or save the table again as .xlsx or CSV."
+        ) from error
+    return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
+
+
+def _archive(data: bytes) -> zipfile.ZipFile:
+    return zipfile.ZipFile(io.BytesIO(data))
+
+
+def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
+    """The first sheet that holds a table, passing over covers and notes."""
+    best, best_size = None, -1
+    for name in names:
+        sheet = _load(data, book, name)
+        size = sheet.height * (sheet.width - 1) + (sheet.height > 0)
+        if size > 2 * best_size:
+            best, best_size = sheet, size
+        if sheet.height > 50 and sheet.width > 2:
+            break
+    if best is None:
+        raise InputError("The workbook has no sheet of cells. Save the table in a worksheet.")
+    return best
+
+
+def _load(data: bytes, book: CalamineWorkbook, name: str) -> CalamineSheet:
+    if data.startswith(_ZIP) and "xl/workbook.xml" in _archive(data).namelist():
+        _check_area(_archive(data), name)
+    sheet = book.get_sheet_by_name(name)
+    check_extent(sheet.height, sheet.width, _MAX_AREA)
+    return sheet
+
+
+def _check_area(archive: zipfile.ZipFile, name: str) -> None:
+    """One stray cell in a far corner would make the reader ask for more memory than there is."""
+    tabs = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    tab = next(tab for tab in tabs if tab.get("name") == name)
+    link = next(value for key, value in tab.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+    rows, columns, tail = 0, 0, b""
+    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
+        while block := part.read(2**20):
+            if found := _FILLED_CELL.findall(tail + block):
+                letters, numbers = zip(*found, strict=True)
+                rows = max(rows, *map(int, set(numbers)))
+                columns = max(columns, *map(_column_number, set(letters)))
+                check_extent(rows, columns, _MAX_AREA)
+            tail = block[-256:]
+
+
+def _column_number(letters: bytes) -> int:
+    places = enumerate(reversed(letters.upper()))
+    return sum((letter - ord("A") + 1) * int(26**place) for place, letter in places)
+
+
+def _grid(sheet: CalamineSheet, notes: list[str]) -> Grid:
+    if sheet.start is None:
+        return Grid([], np.zeros(0, dtype=np.intp))
+    top, left = sheet.start
+    rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
+    if merged := _fill_merged(rows, sheet.merged_cell_ranges or [], top, left):
+        notes.append(
+            f"Cells merged down a column gave their value to each row ({merged:,} in all)."
+        )
+    parts = [
+        [_texts(part) for part in zip(*batch, strict=True)] for batch in batches(rows, sheet.width)
+    ]
+    columns = [
+        Cells.trimmed(
+            pa.concat_arrays([text for text, _ in column]),
+            stored=np.concatenate([stored for _, stored in column]),
+        )
+        for column in zip(*parts, strict=True)
+    ]
+    return Grid(columns, np.full(len(rows), len(columns), dtype=np.intp), first_row=top + 1)
+
+
+def _fill_merged(rows: list[list[Any]], ranges: list[Any], top: int, left: int) -> int:
+    filled = 0
+    for (first, column), (last, last_column) in ranges:
+        inside = 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0])
+        if inside and column == last_column:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+                filled += 1
+        if filled > _MAX_AREA:  # only overlapping ranges, which no spreadsheet writes
+            raise ValueError("merged cells overlap")
+    return filled
+
+
+def _texts(values: Sequence[Any]) -> tuple[Texts, Mask]:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {float}:
+        numbers = pa.array(values, pa.float64())
+        if pc.max(pc.abs(numbers)).as_py() < 1e10:  # Arrow gives larger ones an exponent
+            return numbers.cast(pa.string()), np.ones(len(values), dtype=np.bool_)
+    text = pa.array(values if kinds == {str} else list(map(_text, values)), pa.string())
+    stored = np.array([type(value) in (int, float) for value in values], dtype=np.bool_)
+    return blanked(text, pc.equal(text, "")), stored
+
+
+def _text(value: Any) -> str | None:
+    match value:
+        case None | str():
+            return value
+        case bool():
+            return str(value).upper()
+        case float():
+            return repr(value).removesuffix(".0")
+        case int() | datetime.date() | datetime.time() | datetime.timedelta():
+            return str(value)
+    return "#N/A" if value.value not in MISSING_MARKS else str(value.value)
