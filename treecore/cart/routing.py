@@ -8,6 +8,7 @@ from treecore.cart.arrays import Ints, starts_of
 from treecore.cart.batch import Batch
 from treecore.cart.rules import UNDECIDED, Rule, branches
 from treecore.cart.settings import Settings
+from treecore.cart.surrogates import with_surrogates
 
 
 class Routed(NamedTuple):
@@ -18,22 +19,42 @@ class Routed(NamedTuple):
 
 
 def route(batch: Batch, rules: list[Rule], settings: Settings) -> Routed:
-    node_of = batch.node_of
+    node_of, columns = batch.node_of, batch.data.columns
     n_branches = np.array([rule.n_branches for rule in rules])
-    first = starts_of(n_branches)
-    branch = branches(rules, node_of, batch.data.columns, batch.rows)
-    known = branch != UNDECIDED
-    child = (first[node_of] + branch)[known]
-    sizes = np.bincount(child, minlength=n_branches.sum())
+    branch = branches(rules, node_of, columns, batch.rows)
     if settings.left_child == "low_mean":
-        totals = np.bincount(child, batch.data.y[batch.rows[known]], len(sizes))
-        means = totals / np.maximum(sizes, 1)
-        swap = (n_branches == 2) & (means[first] >= means[first + 1])
-        rules = [r.mirrored() if s else r for r, s in zip(rules, swap.tolist(), strict=True)]
-        branch = np.where(swap[node_of] & known, 1 - branch, branch)
-        sizes = np.bincount((first[node_of] + branch)[known], minlength=len(sizes))
-    parent = np.repeat(np.arange(len(rules)), n_branches)
+        rules, branch = _low_mean_first(batch, rules, n_branches, branch)
+    fallback = _largest(node_of, branch, n_branches, settings)
+    if settings.missing == "surrogates":
+        rules = with_surrogates(batch, rules, branch, settings.left_child == "low_mean")
+        lost = np.flatnonzero(branch == UNDECIDED)
+        branch[lost] = branches(rules, node_of[lost], columns, batch.rows[lost])
+        # rpart sends stranded training rows after the majority of those that could answer, and
+        # new rows to the larger child. Where the two differ, the training rows decide.
+        has_stranded = np.bincount(node_of[branch == UNDECIDED], minlength=len(rules)) > 0
+        fallback = np.where(has_stranded, fallback, _largest(node_of, branch, n_branches, settings))
+    branch = np.where(branch == UNDECIDED, fallback[node_of], branch)
+    return Routed(rules, n_branches, fallback, branch)
+
+
+def _low_mean_first(
+    batch: Batch, rules: list[Rule], n_branches: Ints, branch: Ints
+) -> tuple[list[Rule], Ints]:
+    node_of, y = batch.node_of, batch.data.y[batch.rows]
+    y = y - y[starts_of(batch.sizes)][node_of]
+    first, second = (
+        np.bincount(node_of, y * side) / np.maximum(np.bincount(node_of, side), 1)
+        for side in (branch == 0, branch == 1)
+    )
+    swap = (n_branches == 2) & (first >= second)
+    rules = [r.mirrored() if s else r for r, s in zip(rules, swap.tolist(), strict=True)]
+    return rules, np.where(swap[node_of] & (branch != UNDECIDED), 1 - branch, branch)
+
+
+def _largest(node_of: Ints, branch: Ints, n_branches: Ints, settings: Settings) -> Ints:
+    first = starts_of(n_branches)
+    sizes = np.bincount((first[node_of] + branch)[branch != UNDECIDED], minlength=n_branches.sum())
+    parent = np.repeat(np.arange(len(first)), n_branches)
     place = np.arange(len(sizes)) - first[parent]
     ranked = np.lexsort((place if settings.even_children == "left" else -place, -sizes, parent))
-    fallback = place[ranked[first]]
-    return Routed(rules, n_branches, fallback, np.where(known, branch, fallback[node_of]))
+    return np.asarray(place[ranked[first]])
