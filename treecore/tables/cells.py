@@ -16,6 +16,7 @@ from treecore.tables.limits import check_extent
 Texts: TypeAlias = Any  # a pyarrow string array; pyarrow ships no types
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Row: TypeAlias = tuple[str, ...]
 
 # Spelt exactly, because "Na" is sodium and "Nan" is a name.
 _MISSING = "NA N/A n/a N/a NaN nan NAN NaT NULL null <NA> ? \\N"
@@ -38,7 +39,8 @@ class Cells:
     """One column: trimmed text, null where empty."""
 
     text: Texts
-    padded: bool = False
+    # The cells that had spaces around their text.
+    padded: Mask | None = None
     # The cells that a workbook stores as numbers, whose decimal point is never in doubt.
     stored: Mask | None = None
 
@@ -50,13 +52,17 @@ class Cells:
         bare = pc.utf8_trim(text, _PADDING)
         if len(content(bare)) == len(codes):
             return cls(text, stored=stored)
-        return cls(blanked(bare, pc.equal(bare, "")), padded=True, stored=stored)
+        bare = blanked(bare, pc.equal(bare, ""))
+        return cls(bare, mask(pc.less(pc.binary_length(bare), pc.binary_length(text))), stored)
 
     def select(self, rows: Indices) -> "Cells":
         """Keep the given rows, which are in rising order."""
         unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
         text = self.text.slice(rows[0], len(rows)) if unbroken else self.text.take(rows)
-        return Cells(text, self.padded, None if self.stored is None else self.stored[rows])
+        padded, stored = (
+            None if each is None else each[rows] for each in (self.padded, self.stored)
+        )
+        return Cells(text, padded, stored)
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ class Grid:
     widths: Indices
     first_row: int = 1
 
-    def rows(self, indices: Indices) -> list[tuple[str, ...]]:
+    def rows(self, indices: Indices) -> list[Row]:
         taken = pa.array(indices)
         columns = (cells.text.take(taken).to_pylist() for cells in self.columns)
         return [tuple(cell or "" for cell in row) for row in zip(*columns, strict=True)]

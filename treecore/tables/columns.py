@@ -34,7 +34,8 @@ _SCALES = (
     "first, second, third, fourth, fifth",
     "no|false, maybe, yes|true",
     "baixo|baixa|bajo|baja, medio|médio|media|média, alto|alta",
-    "monday|mon, tuesday|tue, wednesday|wed, thursday|thu|thur, friday|fri, saturday|sat, sunday|sun",
+    "monday|mon, tuesday|tue, wednesday|wed, thursday|thu|thur, "
+    "friday|fri, saturday|sat, sunday|sun",
     "january|jan, february|feb, march|mar, april|apr, may, june|jun, july|jul, august|aug, "
     "september|sep|sept, october|oct, november|nov, december|dec",
 )
@@ -131,8 +132,8 @@ def _without_codes(series: pd.Series, codes: Sequence[str]) -> pd.Series:
     )
     if (unread := pd.isna(values)).any():
         raise InputError(
-            f"{quoted(codes[int(unread.argmax())])} is not a {kind}, so it cannot be a missing-value "
-            f"code in {quoted(str(series.name))}. Type the code as it appears in the column."
+            f"{quoted(codes[int(unread.argmax())])} is not a {kind}, so it cannot be a "
+            f"missing-value code in {quoted(str(series.name))}. Type it as the column shows it."
         )
     return series.mask(series.isin(values))
 
@@ -147,7 +148,7 @@ def _as_labels(series: pd.Series) -> pd.Series:
         labels = [str(value).removesuffix(" 00:00:00") for value in values]
     else:
         labels = [str(value) for value in values]
-    return levels.cat.rename_categories(pd.Index(labels, dtype="str"))
+    return levels.cat.rename_categories(labels)
 
 
 def _as_numbers(series: pd.Series) -> pd.Series:

@@ -4,11 +4,9 @@ import codecs
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 import chardet
@@ -19,49 +17,35 @@ from pyarrow import csv as arrow_csv
 
 from treecore.errors import InputError
 from treecore.tables.cells import Cells, Grid, Indices, Texts, content, gather, mask
+from treecore.tables.dialect import Dialect, find_dialect
 from treecore.tables.limits import MAX_ROWS, check_extent
-from treecore.tables.numbers import NUMBER_LIKE
-from treecore.tables.table import ENCODINGS, SEPARATORS, ReadOptions
+from treecore.tables.table import ENCODINGS, ReadOptions
 
 _BLOCK = 2**20
 _SAMPLE_BYTES = 2**18
-_SAMPLE_ROWS = 200
+_TITLE_ROWS = 200
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
 
 
-@dataclass(frozen=True)
-class _Dialect:
-    separator: str
-    escape: str | None = None
-
-    def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
-        if self.separator == " ":
-            lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
-        return csv.reader(
-            lines,
-            delimiter=self.separator,
-            escapechar=self.escape,
-            skipinitialspace=True,
-            strict=strict,
-        )
-
-
-def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions]:
+def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple[Grid, ReadOptions]:
     """Give the cells, and the options with the encoding and separator that were used."""
+    size = len(data)
     data, encoding = _as_utf8(data, options.encoding)
+    if options.encoding is None and encoding.startswith("cp") and len(data) > size:
+        notes.append(
+            f"The text was read as {ENCODINGS[encoding]}. If accents look wrong, change the encoding."
+        )
     separator, first_row = options.separator, 1
     if declared := _SEPARATOR_LINE.match(data):
         data, first_row = data[declared.end() :], 2
         separator = separator or declared[1].decode()
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     _refuse_other_formats(sample)
-    lines = list(islice(io.StringIO(sample, newline=""), 5 * _SAMPLE_ROWS))
-    if len(data) > _SAMPLE_BYTES and len(lines) > 1:
-        lines.pop()  # it may have been cut short
-    escape = "\\" if re.search(r'\\"[^,;\t|"\r\n]', sample) and '\\""' not in sample else None
-    dialect = _Dialect(separator or _find_separator(lines, escape), escape)
-    width, _ = _usual_width(_sample_rows(lines, dialect))
+    dialect, width = find_dialect(sample, separator, is_whole=len(data) <= _SAMPLE_BYTES)
+    if dialect.separator == " " and separator is None:
+        notes.append(
+            "Spaces were taken to separate the cells. Change the separator if they do not."
+        )
     check_extent(1, width)
 
     # Arrow is the fast reader, but it knows nothing of aligned columns or of spaces before a quote.
@@ -126,72 +110,7 @@ def _lines(data: bytes) -> Iterable[str]:
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
-def _sample_rows(lines: list[str], dialect: _Dialect) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # an overlong cell: the rows before it are evidence enough
-        rows.extend(islice(filter(any, dialect.rows(lines)), _SAMPLE_ROWS))
-    return [row for row in rows if not row[0].startswith(("# ", "```"))] or rows
-
-
-def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
-    """The commonest number of cells, other than one, and the share of rows that have it."""
-    counts = Counter(len(row) for row in rows if len(row) > 1)
-    if not counts:
-        return 1, 0.0
-    width = max(counts, key=lambda width: (counts[width], width))
-    return width, counts[width] / len(rows)
-
-
-def _find_separator(lines: list[str], escape: str | None) -> str:
-    """The separator that gives the most regular table.
-
-    csv.Sniffer is not used: title rows defeat it, and it takes decimal commas for separators.
-    """
-    samples = {mark: _sample_rows(lines, _Dialect(mark, escape)) for mark in SEPARATORS}
-
-    def merit(mark: str) -> tuple[float, bool, int]:
-        rows = samples[mark]
-        width, share = _usual_width(rows)
-        cells = [cell for row in rows[-20:] for cell in row]
-        # A wrong split leaves the true separator, or half of a quoted cell, inside the cells.
-        leftover = sum(
-            bool(re.search(r'[;\t|"]|,.*,', cell)) and not NUMBER_LIKE.fullmatch(cell)
-            for cell in cells
-        )
-        return share * (1 - 0.5 * leftover / max(len(cells), 1)), mark != ",", width
-
-    best = max(",;\t|", key=merit)
-    whole_lines = [line for line in lines if line.strip()]
-    first_is_whole = bool(samples[","]) and len(samples[","][0]) == 1
-    if first_is_whole and all(map(_DECIMAL_COMMA.fullmatch, whole_lines[1:])):
-        return ";"  # one column of numbers with decimal commas
-    if _is_aligned(samples[" "], samples[best]):
-        return " "
-    if _usual_width(samples[best])[1] > 0.2:
-        return best
-    return next((mark for mark in ",;\t|" if _usual_width(samples[mark])[0] == 1), best)
-
-
-def _is_aligned(by_spaces: list[list[str]], by_mark: list[list[str]]) -> bool:
-    """Spaces also occur inside cells, so they separate only when the evidence is strong."""
-    width, share = _usual_width(by_spaces)
-    marked_width, marked_share = _usual_width(by_mark)
-    if share < 0.6:
-        return False
-    if marked_share <= 0.2:
-        return len(by_spaces[0]) > 1 or width > 2
-    # Aligned numbers can have decimal commas, or one tab among the spaces.
-    cells = [cell for row in by_spaces[1:20] for cell in row]
-    plain = sum(bool(re.fullmatch(r"-?\d*[.,]?\d+", cell)) for cell in cells)
-    run_together = sum(any(re.search(r"\d\s+-?\d", cell) for cell in row) for row in by_mark[1:20])
-    return (
-        plain > 0.7 * len(cells)
-        and run_together > 0.9 * len(by_mark[1:20])
-        and (share > marked_share or (share == marked_share and width > 2 * marked_width))
-    )
-
-
-def _split(data: bytes, dialect: _Dialect, width: int) -> tuple[list[Texts], Indices]:
+def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indices]:
     names = [str(number) for number in range(width)]
     ragged: dict[int, str] = {}
 
@@ -226,7 +145,7 @@ def _split(data: bytes, dialect: _Dialect, width: int) -> tuple[list[Texts], Ind
     line_count = _count_lines(data)
     if b'"' not in data:
         check_extent(line_count, width)
-    if line_count <= MAX_ROWS + _SAMPLE_ROWS:
+    if line_count <= MAX_ROWS + _TITLE_ROWS:
         with suppress(pa.ArrowInvalid):  # rows of unequal length need the careful way
             table = arrow_csv.read_csv(*arguments(careful=False))
     if table is None:
@@ -249,7 +168,7 @@ def _count_lines(data: bytes) -> int:
 
 
 def _with_ragged_rows(
-    texts: list[Texts], ragged: dict[int, str], dialect: _Dialect
+    texts: list[Texts], ragged: dict[int, str], dialect: Dialect
 ) -> tuple[list[Texts], Indices]:
     """Put the rows that were too short or too long for Arrow back in their places."""
     regular, width = len(texts[0]), len(texts)
@@ -268,7 +187,7 @@ def _with_ragged_rows(
     return [pa.concat_arrays(pair).take(order) for pair in zip(texts, extra, strict=True)], widths
 
 
-def _may_hold_rows(text: Texts, dialect: _Dialect, width: int) -> bool:
+def _may_hold_rows(text: Texts, dialect: Dialect, width: int) -> bool:
     """Whether a cell has a line break and a row's worth of separators, as a stray quote causes."""
     cells = bytes(content(text))
     if b"\n" not in cells and b"\r" not in cells:
@@ -279,7 +198,7 @@ def _may_hold_rows(text: Texts, dialect: _Dialect, width: int) -> bool:
     )
 
 
-def _check_quotes(data: bytes, dialect: _Dialect, first_row: int) -> None:
+def _check_quotes(data: bytes, dialect: Dialect, first_row: int) -> None:
     if b'"' not in data:
         return
     row = first_row

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from treecore.cart.dataset import guess_task
-from treecore.tables.cells import Indices
+from treecore.tables.cells import Indices, Mask
 from treecore.tables.kinds import kind_of
 
 _FEWEST_ROWS = 20
@@ -13,6 +13,7 @@ _MOST_ROWS = 10_000
 # removes 0.94 on the irises, and is a fair measurement.
 _BY_VALUE = 0.97
 _BY_BLANKS = 0.9
+_BY_CHANCE = 1e-9
 _MOST_GROUPS = 100
 
 
@@ -43,12 +44,23 @@ class Target:
                 "Whether this column is filled in almost gives away the target. If it is only "
                 "known after the outcome (a leak), switch it off."
             )
+        if self._filled_for_one_class(~blank):
+            return (
+                "Every row where this column is filled in has the same class. If it is only "
+                "known after the outcome (a leak), switch it off."
+            )
         if self._explained(self._groups(feature)) >= _BY_VALUE + 0.02 * self._is_quantity:
             return (
                 "This column alone gives away the target, or very nearly. If it is a copy of the "
                 "target or only known after the outcome (a leak), switch it off."
             )
         return None
+
+    def _filled_for_one_class(self, present: Mask) -> bool:
+        classes = self._values[present]
+        if self._is_quantity or not len(classes) or (classes != classes[0]).any():
+            return False
+        return bool((self._values == classes[0]).mean() ** len(classes) < _BY_CHANCE)
 
     def _groups(self, feature: pd.Series) -> Indices:
         """Each row's level or, for a measurement, its stretch of the sorted values."""

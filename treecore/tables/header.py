@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import count, pairwise
 from statistics import median_high
 
-from treecore.tables.cells import MISSING_MARKS, NO_VALUE_WORDS
+from treecore.tables.cells import MISSING_MARKS, NO_VALUE_WORDS, Row
 from treecore.tables.dates import DATE_LIKE
 from treecore.tables.notes import quoted_list
 from treecore.tables.numbers import NUMBER_LIKE
 
-Row = tuple[str, ...]
+_CELLS_CLASSIFIED = 2_000
+_LONGEST_PREAMBLE = 30
 _YEAR = re.compile(r"(18|19|20)\d\d")
 _COMMENT = re.compile(r"#[ #]|//|```|% ")
 
@@ -38,11 +39,13 @@ def is_comment(row: Row) -> bool:
 class Opening:
     """The first rows of a file that are not empty, and what they say about its columns."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows
+    def __init__(self, rows: Sequence[Row], after_gap: Sequence[int]) -> None:
+        """`after_gap` holds the places of the rows that follow an empty one."""
+        self.rows, self.after_gap = rows, after_gap
         later = rows[len(rows) // 2 :]
         self.usual_fill = median_high(map(filled, later))
-        self.body = [row for row in rows[1:] if 2 * filled(row) > self.usual_fill][-20:]
+        self.body = [row for row in rows[1:] if 2 * filled(row) > self.usual_fill]
+        self.body = self.body[-min(20, max(5, _CELLS_CLASSIFIED // len(rows[0]))) :]
 
     @cached_property
     def kinds(self) -> list[str | None]:
@@ -62,28 +65,59 @@ class Opening:
     def over_words(self, row: Row) -> list[str]:
         return [cell for cell, kind in zip(row, self.kinds, strict=True) if kind == "word"]
 
+    def after_titles(self) -> int:
+        return next((at for at in range(len(self.rows)) if not self._is_title(at)), 0)
+
     def find(self) -> tuple[int, bool]:
         """The place of the table's first row, and whether that row holds the column names."""
-        start = next((at for at in range(len(self.rows)) if not self._is_title(at)), 0)
+        best = start = self.after_titles()
         # Export details and group names can be as wide as the table. The names come after them.
-        best = start
-        for at in range(start + 1, min(start + 30, len(self.rows) - 1)):
-            if self._fits_columns(self.rows[at]) and filled(self.rows[at]) >= self.usual_fill:
+        for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(self.rows) - 1)):
+            row = self.rows[at]
+            if self._fits_columns(row) and filled(row) >= self.usual_fill and at > start + 1:
                 break
-            if self._names_values(self.rows[at]) and self._distinct(at) > self._distinct(best):
+            if self._is_better_header(at, best):
                 best = at
         return best, self._is_header(best)
 
+    def _is_better_header(self, at: int, best: int) -> bool:
+        row, gain = self.rows[at], self._distinct(at) - self._distinct(best)
+        set_apart = at in self.after_gap and at + 1 not in self.after_gap
+        if gain < 0 or (gain == 0 and not set_apart) or row == self.rows[best]:
+            return False
+        if self.over_values(row):
+            return self._names_values(row) and not self._recurs(at)
+        narrow = all(filled(above) < filled(row) - (not set_apart) for above in self.rows[:at])
+        return narrow and not self._recurs(at)
+
+    def _recurs(self, at: int) -> bool:
+        """Whether any of the row's cells comes up again in its column, as a name would not."""
+        row = self.rows[at]
+        below = (other for other in self.rows[at + 1 :] if other != row)
+        return any(
+            cell and cell == under
+            for other in below
+            for cell, under in zip(row, other, strict=True)
+        )
+
     def _distinct(self, at: int) -> int:
         # The corner above R's row names is blank, and no less a header for that.
-        return len(set(self.rows[at][1:]) - {""}) + 1 if filled(self.rows[at]) else 0
+        return len(set(self.rows[at][1:]) - {""}) + 1
 
     def _is_title(self, at: int) -> bool:
         row = self.rows[at]
         if is_comment(row) and (filled(row) < self.usual_fill or row[0].startswith("```")):
             return True
-        if is_comment(row) and any(map(self._names_values, self.rows[at + 1 : at + 30])):
+        if is_comment(row) and any(
+            map(self._names_values, self.rows[at + 1 : at + _LONGEST_PREAMBLE])
+        ):
             return True
+        if (
+            row[0].endswith(":")
+            and filled(row) <= 2
+            and not all(cell.endswith(":") for cell in row if cell)
+        ):
+            return not self.rows[-1][0].endswith(":")
         if 2 * filled(row) > self.usual_fill:
             return False
         if self.usual_fill == 2 and not row[0]:
@@ -121,28 +155,10 @@ class Opening:
             return False
         if any(cell_kind(cell) != kind for cell, kind, _ in values):
             return True
-        # Names can be numbers: years, or a rising series such as 0, 1, 2 or wavelengths.
-        if all(
-            _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, cells))
-            for cell, _, cells in values
-        ):
-            return True
-        try:
-            series = [float(cell) for cell, _, _ in values]
-        except ValueError:
-            return False
-        steps = {after - before for before, after in pairwise(series)}
-        if len(series) > 1 and steps == {1} and all(_YEAR.fullmatch(cell) for cell, _, _ in values):
-            return not all(_YEAR.fullmatch(cells[0]) for _, _, cells in values)
         labelled = not row[0] or any(
             len(cells) >= 4 and 2 * len(set(cells)) <= len(cells) for _, cells in words
         )
-        if len(series) > 1 and min(steps) > 0 and labelled and (len(steps) == 1 or len(series) > 5):
-            return True
-        fractional = any(not cell.isdigit() for _, _, cells in values for cell in cells[:5] if cell)
-        return (
-            len(series) > 1 and series[0] == 0 and steps == {1} and (fractional or len(series) > 3)
-        )
+        return _are_numbered_names([(cell, cells) for cell, _, cells in values], labelled)
 
     def is_units(self, at: int) -> bool:
         """Whether a row under the names holds units or a ruled line, and no values."""
@@ -152,14 +168,36 @@ class Opening:
         kinds = list(map(cell_kind, self.over_values(row)))
         if "number" in kinds or "date" in kinds or "word" not in kinds:
             return False
-        recurs = any(
-            cell and other[place] == cell
-            for other in self.rows[at + 1 :]
-            for place, cell in enumerate(row)
-        )
-        return not recurs and (
+        return not self._recurs(at) and (
             kinds.count("word") > 1 or not any(map(cell_kind, self.over_words(row)))
         )
+
+
+def _are_numbered_names(columns: list[tuple[str, Row]], labelled: bool) -> bool:
+    """Names can be numbers: years, or a rising series such as 0, 1, 2 or wavelengths.
+
+    `labelled` says that the row's other cells already look more like names than like data.
+    """
+    years = all(_YEAR.fullmatch(name) for name, _ in columns)
+    if years and not any(_YEAR.fullmatch(cell) for _, cells in columns for cell in cells):
+        return True
+    try:
+        series = [float(name) for name, _ in columns]
+    except ValueError:
+        return False
+    steps = {after - before for before, after in pairwise(series)}
+    if years and steps in ({1}, {-1}):
+        return not all(_YEAR.fullmatch(cells[0]) for _, cells in columns)
+    if (
+        steps
+        and min(steps) > 0
+        and labelled
+        and (len(steps) == 1 < len(series) - 1 or len(series) > 5)
+    ):
+        return True
+    fractional = any(cell and not cell.isdigit() for _, cells in columns for cell in cells[:5])
+    counting = all(name == str(place) for place, (name, _) in enumerate(columns))
+    return counting and len(series) > 1 and (fractional or labelled or len(series) > 3)
 
 
 def unique_names(written: Sequence[str], notes: list[str]) -> list[str]:

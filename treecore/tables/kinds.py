@@ -100,8 +100,10 @@ def read_column(name: str, cells: Cells, hint: Hint) -> Column:
         if column is None:
             values, label_remarks = categories(distinct.cells, distinct.codes, hint.labels)
             column = Column(values, remarks=label_remarks)
-            if cells.padded:
+            if cells.padded is not None and cells.padded.any():
                 remarks.append(Remark("Spaces around the labels in {columns} were removed."))
+    if cells.stored is not None and (cells.stored | mask(text.is_null())).all():
+        column.spelling = Spelling()  # stored numbers say nothing of how the author types them
     column.remarks = remarks + column.remarks
     return column
 

@@ -27,7 +27,7 @@ _GLANCE = 200
 _ALL_MISSING = "Every value is missing."
 _CONSTANT = "Every row has the same value, so it cannot split them."
 _IDENTIFIER = "It names or numbers the rows (an identifier), so it says nothing about new ones."
-_FREE_TEXT = "It is free text: few rows share a value, so a tree could only memorise it."
+_FREE_TEXT = "Few rows share a value (free text or codes), so a tree could only memorise it."
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _text_reason(series: pd.Series, present: int, distinct: int, named_as_id: bo
     if not all_different and not (distinct > 50 and distinct > present / 2):
         return None
     words = np.mean([len(str(label).split()) for label in series.dropna().iloc[:_GLANCE]])
-    return _FREE_TEXT if words > 4.5 or (words > 2 and not all_different) else _IDENTIFIER
+    return _IDENTIFIER if named_as_id or (all_different and words < 4.5) else _FREE_TEXT
 
 
 def _code_warning(series: pd.Series) -> str | None:

@@ -58,10 +58,11 @@ def _read(source: Source, options: ReadOptions, like: Table | None, progress: Pr
     try:
         grid, used, sheets = _grid(_bytes(source), options, notes)
         progress(0.5)
-        known = [] if like is None else list(like.frame.columns)
-        layout = find_table(grid, options.header_row, notes, known)
+        layout = find_table(grid, options.header_row, notes, like)
         del grid
-        cells = layout.columns if like is None else _renamed(layout.columns, known)
+        cells = (
+            layout.columns if like is None else _renamed(layout.columns, list(like.frame.columns))
+        )
         hints = _hints(cells, options, like)
         columns = _read_columns(cells, hints, progress)
         used = _settle_guesses(cells, columns, hints, used, like)
@@ -113,7 +114,7 @@ def _grid(
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     if is_workbook(data):
         return read_workbook(data, options, notes)
-    return *read_delimited(data, options), ()
+    return *read_delimited(data, options, notes), ()
 
 
 def _renamed(columns: dict[str, Cells], known: list[str]) -> dict[str, Cells]:
@@ -181,20 +182,19 @@ def _settle_guesses(
     day_first = next((order for order in orders if order is not None), None)
     for name in [name for name, column in columns.items() if column.guessed]:
         given, hint = _given(name, options, like), hints[name]
-        # Spreadsheets separate with semicolons where the comma is the decimal mark.
-        local = (
-            "," if options.separator == ";" and b"," in bytes(content(cells[name].text)) else "."
-        )
+        has_commas = b"," in bytes(content(cells[name].text))
+        # Semicolons go with decimal commas. Between commas, a point is hardly ever for thousands.
+        usual = decimal or ("," if options.separator == ";" and has_commas else ".")
+        usual = "." if options.separator == "," and not has_commas else usual
         order = day_first if given.day_first is None else given.day_first
-        better = replace(
-            hint, decimal=given.decimal or decimal or local, day_first=order is not False
-        )
+        better = replace(hint, decimal=given.decimal or usual, day_first=order is not False)
         if better != hint:
             columns[name] = read_column(name, cells[name], better)
-    taken = [column.spelling for column in columns.values()]
+    # A guess is what the student may want to change, so it is the reading that is reported.
+    guesses = [column.spelling for column in columns.values() if column.guessed]
     if day_first is None:
-        day_first = _commonest(each.day_first for each in taken)
-    decimal = decimal or _commonest(each.decimal for each in taken) or "."
+        day_first = _commonest(each.day_first for each in guesses)
+    decimal = options.decimal or _commonest(each.decimal for each in guesses) or decimal or "."
     return replace(options, decimal=decimal, day_first=day_first)
 
 

@@ -1,0 +1,145 @@
+"""Leaves out the rows under the header that are not data: repeats, remarks and totals."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treecore.tables.cells import Indices, Row, mask, matches
+from treecore.tables.header import cell_kind, filled, is_comment
+from treecore.tables.numbers import written_numbers
+from treecore.tables.rows import Rows
+
+_MOST_INSPECTED = 2_000
+_TOTAL = r"(?i)^(grand |sub-? ?)?(totals?|totais|totale|sum|soma|suma|summe|gesamt|razem|ogółem)\b"
+_MEAN = r"(?i)^(average|avg|mean|média|media|średnia|mittelwert|moyenne)\b"
+_ROUNDING = 0.002
+
+
+def drop_asides(rows: Rows, header: int | None) -> None:
+    kept = np.flatnonzero(rows.kept)
+    if not len(kept):
+        return
+    if gaps := int((rows.fill[kept[0] : kept[-1]] == 0).sum()):
+        rows.notes.append(f"Empty rows among the data were skipped ({gaps:,} in all).")
+    lead = next(place for place in range(len(rows.grid.columns)) if rows.used(place))
+    if header is not None:
+        _drop_repeats(rows, header)
+    if rows.kept.any():
+        _drop_remarks(rows, lead)
+        _drop_totals(rows, lead)
+
+
+def _drop_repeats(rows: Rows, header: int) -> None:
+    same = rows.kept & (rows.fill == rows.fill[header])
+    for cells in rows.grid.columns:
+        if not same.any():
+            return
+        if cells.text[header].is_valid:
+            same &= mask(pc.equal(cells.text, cells.text[header]))
+    # Under names that are numbers, or a single word, an equal row may well be data.
+    kinds = [cell_kind(cell) for cell in rows.grid.rows(np.array([header]))[0]]
+    if kinds.count("word") > 1 or ("word" in kinds and "number" in rows.opening.kinds):
+        rows.drop(
+            np.flatnonzero(same),
+            "Row {rows} repeats the column names and was left out.",
+            "Rows {rows} repeat the column names and were left out.",
+        )
+
+
+def _drop_remarks(rows: Rows, lead: int) -> None:
+    """Comments, section titles and footers are lines of words that fill few cells."""
+    text, usual = rows.grid.columns[lead].text, rows.opening.usual_fill
+    full = np.flatnonzero(rows.kept & (2 * rows.fill > usual))
+    last = int(full[-1]) if len(full) else len(rows.kept)
+    sparse = (rows.fill == 1) & (usual > 1)
+    sparse[last + 1 :] = True
+    marked = mask(pc.starts_with(text, "#")) | mask(pc.starts_with(text, "```"))
+    marked[last : last + 1] = True  # a footer that has a comma in it can look full
+    suspects = np.flatnonzero(rows.kept & (sparse | marked) & mask(text.is_valid()))
+    suspects = suspects[-_MOST_INSPECTED:]
+    among_values = rows.opening.kinds[lead] in ("number", "date")
+    width = rows.usual_width()
+
+    def is_remark(at: int, row: Row) -> bool:
+        cell = row[lead]
+        if cell.startswith("```") or (is_comment(row) and filled(row) < usual):
+            return True
+        if cell_kind(cell) != "word" or re.match(_TOTAL, cell):
+            return False
+        prose = bool(re.search(r"^[#*©]|:( |$)", cell)) or len(cell.split()) > 3
+        if not sparse[at]:
+            values = {"number", "date"} & set(map(cell_kind, row))
+            is_odd = among_values or rows.grid.widths[at] < width
+            return is_odd and (is_comment(row) or (prose and (not values or filled(row) < usual)))
+        if among_values or (rows.grid.widths[at] == 1 and width > 2):
+            return True
+        apart = not rows.kept[at + 1 : at + 2].all() or not rows.kept[last:at].all()
+        return (apart and (usual > 2 or prose)) or (prose and at > last)
+
+    pairs = zip(suspects, rows.grid.rows(suspects), strict=True)
+    rows.drop(
+        suspects[[is_remark(int(at), row) for at, row in pairs]],
+        "Row {rows} is a title, comment or footer, not data, and was left out: {start}.",
+        "Rows {rows} are titles, comments or footers and were left out, starting with {start}.",
+    )
+
+
+def _drop_totals(rows: Rows, lead: int) -> None:
+    kept = np.flatnonzero(rows.kept)
+    ending = kept[max(2, len(kept) - 3) :]
+    partial = kept[rows.fill[kept] < rows.opening.usual_fill]
+    subtotals = partial[matches(rows.grid.columns[lead].text.take(partial), _TOTAL)]
+    suspects = np.union1d(subtotals[-_MOST_INSPECTED:], ending)
+    totals: list[int] = []
+    for at, row in zip(suspects, rows.grid.rows(suspects), strict=True):
+        if _plainly_total(rows, row) or (
+            at in ending and _adds_up(rows, row, np.setdiff1d(kept[kept <= at], totals, True))
+        ):
+            totals.append(at)
+    rows.drop(
+        np.array(totals, dtype=np.intp),
+        "Row {rows} sums up other rows and was left out: {start}.",
+        "Rows {rows} sum up other rows and were left out, starting with {start}.",
+    )
+
+
+def _plainly_total(rows: Rows, row: Row) -> bool:
+    """Its only word is a label such as Total, where no row of data would have just that."""
+    words = [place for place, cell in enumerate(row) if cell_kind(cell) == "word"]
+    if len(words) != 1:
+        return False
+    label, kinds = row[words[0]], rows.opening.kinds
+    if kinds[words[0]] in ("number", "date"):
+        return bool(re.match(_TOTAL, label) or re.match(_MEAN, label))
+    return bool(re.match(_TOTAL, label)) and kinds.count("word") > 1
+
+
+def _adds_up(rows: Rows, row: Row, down_to_row: Indices) -> bool:
+    """A label may be a real value ("average", Total the company), so check the arithmetic."""
+    label = next((cell for cell in row if cell_kind(cell) == "word"), "")
+    is_mean = bool(re.match(_MEAN, label))
+    unlabelled = not label and len(down_to_row) > 3 and filled(row) < rows.opening.usual_fill
+    if not (is_mean or unlabelled or re.match(_TOTAL, label)):
+        return False
+    if label and (rows.grid.columns[row.index(label)].text.index(label).as_py() < down_to_row[-1]):
+        return False
+    agree = []
+    for place in [place for place, cell in enumerate(row) if cell_kind(cell) == "number"][:4]:
+        text = rows.grid.columns[place].text.take(down_to_row)
+        agree.append(
+            any(_last_sums_up(written_numbers(text, mark).values, is_mean) for mark in ".,")
+        )
+    if unlabelled or is_mean:
+        return len(agree) > unlabelled and all(agree)
+    return any(agree)
+
+
+def _last_sums_up(values: NDArray[np.float64], is_mean: bool) -> bool:
+    parts, claimed = values[:-1][np.isfinite(values[:-1])], float(values[-1])
+    if len(parts) < 2 + is_mean or claimed == 0:
+        return False
+    with np.errstate(all="ignore"):
+        answer = float(parts.mean() if is_mean else parts.sum())
+    return abs(answer - claimed) <= _ROUNDING * abs(answer)

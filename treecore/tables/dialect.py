@@ -1,0 +1,127 @@
+"""Works out what separates the cells of a text file."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from treecore.tables.numbers import NUMBER_LIKE
+from treecore.tables.table import SEPARATORS
+
+_SAMPLE_ROWS = 200
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
+# A gap between two numbers, other than the space that groups thousands.
+_NUMBERS_APART = re.compile(r"\d(\s\s+-?|\s-| (?!\d{3}\b))\d")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    escape: str | None = None
+
+    def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+
+def find_dialect(sample: str, separator: str | None, is_whole: bool) -> tuple[Dialect, int]:
+    """Give the dialect of a file that starts with `sample`, and the usual cells to a row."""
+    lines = list(islice(io.StringIO(sample, newline=""), 5 * _SAMPLE_ROWS))
+    if not is_whole and len(lines) > 1:
+        lines.pop()  # it may have been cut short
+    # R and MySQL write a quotation mark inside a cell as \", where spreadsheets double it.
+    escaped = (
+        '\\"' in sample
+        and re.search(r'[^\\]\\"[^,;\t|"\r\n]', sample)
+        and not re.search(r'\\""[^,;\t| \r\n]', sample)
+    )
+    escape = "\\" if escaped else None
+    dialect = Dialect(separator or _find_separator(lines, escape), escape)
+    return dialect, _usual_width(_sample_rows(lines, dialect))[0]
+
+
+def _sample_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # an overlong cell: the rows before it are evidence enough
+        rows.extend(islice(filter(any, dialect.rows(lines)), _SAMPLE_ROWS))
+    return [row for row in rows if not row[0].startswith(("# ", "```"))] or rows
+
+
+def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
+    """The commonest number of cells, other than one, and the share of rows that have it."""
+    counts = Counter(len(row) for row in rows if len(row) > 1)
+    if not counts:
+        return 1, 0.0
+    width = max(counts, key=lambda width: (counts[width], width))
+    return width, counts[width] / len(rows)
+
+
+def _find_separator(lines: list[str], escape: str | None) -> str:
+    """The separator that gives the most regular table.
+
+    csv.Sniffer is not used: title rows defeat it, and it takes decimal commas for separators.
+    """
+    samples = {mark: _sample_rows(lines, Dialect(mark, escape)) for mark in SEPARATORS}
+
+    def merit(mark: str) -> tuple[float, bool, int]:
+        rows = samples[mark]
+        width, share = _usual_width(rows)
+        cells = [cell for row in rows[-20:] for cell in row]
+        # A wrong split leaves the true separator, or half of a quoted cell, inside the cells.
+        leftover = sum(
+            bool(re.search(r'[;\t|"]|,.*,', cell)) and not NUMBER_LIKE.fullmatch(cell)
+            for cell in cells
+        )
+        return share * (1 - 0.5 * leftover / max(len(cells), 1)), mark != ",", width
+
+    best = max(",;\t|", key=merit)
+    whole_lines = [line for line in lines if line.strip()]
+    first_is_whole = bool(samples[","]) and len(samples[","][0]) == 1
+    if first_is_whole and all(map(_DECIMAL_COMMA.fullmatch, whole_lines[1:])):
+        return ";"  # one column of numbers with decimal commas
+    if _is_aligned(samples[" "], samples[best]):
+        return " "
+    if _usual_width(samples[best])[1] > 0.2 and not _is_one_column(samples[best]):
+        return best
+    return next((mark for mark in ",;\t|" if _usual_width(samples[mark])[0] == 1), best)
+
+
+def _is_one_column(rows: list[list[str]]) -> bool:
+    """Lines of text, some of which happen to hold the mark, rather than a table under titles."""
+    whole = [len(row) == 1 for row in rows]
+    return (
+        whole[0]
+        and whole[-1]
+        and 2 * sum(whole) > len(whole)
+        and sum(whole[whole.index(False) :]) >= whole.count(False)
+    )
+
+
+def _is_aligned(by_spaces: list[list[str]], by_mark: list[list[str]]) -> bool:
+    """Spaces also occur inside cells, so they separate only when the evidence is strong."""
+    width, share = _usual_width(by_spaces)
+    _, marked_share = _usual_width(by_mark)
+    if share < 0.6:
+        return False
+    cells = [cell for row in by_spaces[-20:] for cell in row]
+    numbers = sum(bool(re.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?", cell)) for cell in cells)
+    if marked_share <= 0.2:
+        return width > 2 or (numbers > 0 and len(by_spaces[0]) > 1)
+    # Aligned numbers can have decimal commas, or one tab among the spaces.
+    run_together = [any(map(_NUMBERS_APART.search, row)) for row in by_mark[-20:]]
+    return (
+        share >= marked_share
+        and 2 * numbers >= len(cells)
+        and sum(run_together) > 0.6 * len(run_together)
+    )
