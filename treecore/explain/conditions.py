@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,6 +19,9 @@ from treecore.cart.wording import threshold_text
 class Bound(NamedTuple):
     value: float
     inclusive: bool
+
+
+NO_LOW, NO_HIGH = Bound(-math.inf, False), Bound(math.inf, False)
 
 
 class Detour(NamedTuple):
@@ -42,8 +46,8 @@ class Condition:
 
     column: int
     feature: Feature
-    low: Bound = Bound(-math.inf, False)
-    high: Bound = Bound(math.inf, False)
+    low: Bound = NO_LOW
+    high: Bound = NO_HIGH
     levels: frozenset[int] = frozenset()  # the codes that pass, with UNSEEN for a new level
     named: frozenset[int] = frozenset()  # those of them that the last question names
     missing: bool = True  # whether a missing value passes
@@ -174,7 +178,7 @@ def branch_of(rule: Rule, value: float) -> int:
 def conditions_of(node: Node) -> tuple[Condition, ...]:
     """In the order in which their features are first asked about."""
     merged: dict[int, Condition] = {}
-    for parent, child in zip(lineage := node.lineage, lineage[1:], strict=False):
+    for parent, child in pairwise(node.lineage):
         merged = _extended(merged, parent, child.branch)
     return tuple(merged.values())
 

@@ -10,8 +10,9 @@ from treecore.explain.conditions import codes_down
 
 DEEPEST_NESTING = 40  # Python allows 100 indents, so deeper branches get functions of their own
 
-_HEAD = '''"""A decision tree from Treecore. Call predict with a dict of a row's values, by column name.
+_HEAD = '''"""A decision tree from Treecore.
 
+Call predict with a dict of a row's values, by column name.
 A value that is absent, None or NaN is missing.
 """
 '''

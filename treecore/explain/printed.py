@@ -19,9 +19,11 @@ def printed_form(tree: Tree) -> str:
     nodes, data = list(tree.walk()), tree.data
     numbers = [str(node.number) for node in nodes]
     width = max(map(len, numbers))
-    errors = _aligned([float(tree.grown.error[node.id]) for node in nodes])
+    errors = _aligned([_rounded(tree.grown.error[node.id]) for node in nodes])
     values = (
-        _class_columns(tree, nodes) if data.classes else _aligned([n.prediction for n in nodes])
+        _class_columns(tree, nodes)
+        if data.classes
+        else _aligned([_rounded(n.prediction) for n in nodes])
     )
     heading = "loss, yval, (yprob)" if data.classes else "deviance, yval"
     lines = [f"n= {data.n_rows} ", "", f"node), split, n, {heading}"]
@@ -37,10 +39,10 @@ def printed_form(tree: Tree) -> str:
 def _class_columns(tree: Tree, nodes: list[Node]) -> list[str]:
     names = [tree.data.class_names[int(node.prediction)] for node in nodes]
     shares = [share for node in nodes for share in (node.counts / node.n_rows).tolist()]
-    count, width = len(tree.data.classes), max(map(len, names))
+    count = len(tree.data.classes)
     texts = _aligned(shares) if count < MANY_CLASSES else [f"{share:.2g}" for share in shares]
     return [
-        f"{name:<{width}} ({' '.join(texts[at * count : (at + 1) * count])})"
+        f"{name} ({' '.join(texts[at * count : (at + 1) * count])})"
         for at, name in enumerate(names)
     ]
 
@@ -75,16 +77,19 @@ def _threshold(node: Node) -> str:
     return threshold_text(feature, rule.threshold, exact=True)
 
 
+def _rounded(value: float) -> float:
+    return float(f"{value:.{DIGITS}g}")
+
+
 def _aligned(values: Sequence[float]) -> list[str]:
     """R's `format`: one width and one number of decimals, enough for each value's seven digits."""
-    rounded = [f"{value:.{DIGITS - 1}e}" for value in values]
     decimals = digits = 0
-    for text in set(rounded):
+    for text in {f"{value:.{DIGITS - 1}e}" for value in values}:
         mantissa, exponent = text.split("e")
         after_point = len(mantissa.rstrip("0").partition(".")[2])
         digits, decimals = max(digits, after_point), max(decimals, after_point - int(exponent))
-    fixed = [f"{float(text):.{decimals}f}" for text in rounded]
-    scientific = [f"{float(text):.{digits}e}" for text in rounded]
+    fixed = [f"{value:.{decimals}f}" for value in values]
+    scientific = [f"{value:.{digits}e}" for value in values]
     texts = min(fixed, scientific, key=lambda column: max(map(len, column)))
     width = max(map(len, texts))
     return [text.rjust(width) for text in texts]

@@ -49,9 +49,7 @@ def sklearn_script(tree: Tree) -> Script:
     """It leaves the fitted tree in `model`, its features in `X` and its target in `y`."""
     data = tree.data
     settings, is_described = _describing(tree)
-    is_described &= settings.risk == "impurity" or not (
-        settings.cp is not None or settings.ccp_alpha
-    )
+    is_described &= settings.risk == "impurity" or not _is_pruned(settings)
     options: dict[str, object] = {
         "criterion": tree.criterion.replace("gain_ratio", "entropy"),
         "max_depth": settings.max_depth or None,
@@ -62,7 +60,8 @@ def sklearn_script(tree: Tree) -> Script:
         options["min_samples_split"] = data.n_rows + 1
     elif is_described:
         options["max_leaf_nodes"] = settings.max_leaves
-        options["ccp_alpha"] = _leaf_cost(tree, settings) or None
+        alpha = max(settings.ccp_alpha, (settings.cp or 0.0) * _root_risk(tree))
+        options["ccp_alpha"] = alpha or None
     else:
         options["max_leaf_nodes"] = tree.n_leaves
     model = "DecisionTreeClassifier" if data.classes else "DecisionTreeRegressor"
@@ -73,7 +72,11 @@ def sklearn_script(tree: Tree) -> Script:
         *_pandas_reading(data),
         "",
         f"model = {model}(",
-        *(f"    {name}={value!r}," for name, value in options.items() if value is not None),
+        *(
+            f"    {name}={np.asarray(value).item()!r},"
+            for name, value in options.items()
+            if value is not None
+        ),
         "    random_state=0,",
         ").fit(X.to_numpy(), y)",
         "print(export_text(model, feature_names=list(X), max_depth=100))",
@@ -85,13 +88,12 @@ def rpart_script(tree: Tree) -> Script:
     """It leaves the fitted tree in `fit` and its table in `rows`."""
     data = tree.data
     settings, is_described = _describing(tree)
-    is_pruned = settings.cp is not None or settings.ccp_alpha > 0
+    is_pruned = _is_pruned(settings)
     is_described &= not settings.max_leaves
     is_described &= settings.risk == "error" or not (is_pruned and data.classes)
     cp = -1.0 if data.classes else 0.0  # below 0, splits that correct no row are kept
     if is_pruned and is_described:
-        root_risk = float(tree.grown.risk(settings)[0]) / data.n_rows
-        cp = max(settings.cp or 0.0, settings.ccp_alpha / (root_risk or 1.0))
+        cp = max(settings.cp or 0.0, settings.ccp_alpha / _root_risk(tree))
     control = (
         f"minsplit = {data.n_rows + 1 if tree.n_leaves == 1 else settings.min_split}, "
         f"minbucket = {settings.rows_in_leaf(data.n_rows)}, "
@@ -124,7 +126,7 @@ def _describing(tree: Tree) -> tuple[Settings, bool]:
         return settings, False
     if tree.n_leaves == whole.n_leaves:
         return settings, True
-    is_plain = not (settings.max_leaves or settings.cp is not None or settings.ccp_alpha)
+    is_plain = not (settings.max_leaves or _is_pruned(settings))
     if is_plain and tree.n_leaves == whole.to_depth(tree.depth).n_leaves:
         return replace(settings, max_depth=tree.depth), True
     path = pruning_path(whole)
@@ -134,9 +136,13 @@ def _describing(tree: Tree) -> tuple[Settings, bool]:
     return settings, False
 
 
-def _leaf_cost(tree: Tree, settings: Settings) -> float:
-    root_risk = float(tree.grown.risk(settings)[0]) / tree.data.n_rows
-    return float(max(settings.ccp_alpha, (settings.cp or 0.0) * root_risk))
+def _is_pruned(settings: Settings) -> bool:
+    return settings.cp is not None or settings.ccp_alpha > 0
+
+
+def _root_risk(tree: Tree) -> float:
+    """What turns a cp into an alpha."""
+    return float(tree.grown.risk(tree.settings)[0]) / tree.data.n_rows or 1.0
 
 
 def _script(library: str, differences: dict[str, bool], lines: list[str]) -> Script:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -173,7 +174,7 @@ def explain_path(tree: Tree, encoded_row: Floats) -> list[Answer]:
     lineage = tree.node(tree.leaf_of(row)[0]).lineage
     return [
         Answer(node.id, child.id, *_decision(node, child.branch, row))
-        for node, child in zip(lineage, lineage[1:], strict=False)
+        for node, child in pairwise(lineage)
     ]
 
 
@@ -188,8 +189,10 @@ def _decision(node: Node, branch: int, row: Floats) -> tuple[Decider, str]:
                 f"{name} is missing, so the row takes the branch that training chose for missing "
                 f"values: “{side}”."
             )
+        if side == f"{name} is {shown}":
+            return "answer", f"{name} is {shown}, so the row takes that branch."
         return "answer", f"{name} is {shown}, so the row takes the branch “{side}”."
-    for stand_in, _ in rule.surrogates:
+    for stand_in in (surrogate.rule for surrogate in rule.surrogates):
         if answers(stand_in, row)[0] != UNDECIDED:
             other, known = features[stand_in.feature], float(row[stand_in.feature, 0])
             answer = _claim(other, stand_in, branch, _needs_exact(other, stand_in, known))
@@ -200,11 +203,14 @@ def _decision(node: Node, branch: int, row: Floats) -> tuple[Decider, str]:
             )
     return "larger child", (
         f"{name} is {shown}, which this question cannot place, so the row follows the majority "
-        f"of the training rows that could answer, down the branch “{side}”."
+        f"of the training rows down the branch “{side}”."
     )
 
 
 def _claim(feature: Feature, rule: Rule, branch: int, exact: bool) -> str:
+    if feature.kind == "ordered" and rule.strict:
+        # The words name the last of the lower levels, so the sign must include it.
+        rule = rule._replace(threshold=math.nextafter(rule.threshold, -math.inf), strict=False)
     return f"{feature.name} {answer_text(feature, rule, branch, exact)}"
 
 

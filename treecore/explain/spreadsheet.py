@@ -63,7 +63,7 @@ def _decoded(feature: Feature, column: Floats) -> Any:
         return pd.to_datetime(np.round(column * 1e6), unit="us")
     if feature.kind == "number":
         is_whole = (np.isnan(column) | (column % 1 == 0) & (np.abs(column) < 2**53)).all()
-        return pd.array(column, dtype="Int64") if is_whole else column
+        return pd.Series(column).astype("Int64") if is_whole else column
     return np.array([*feature.levels, None])[np.nan_to_num(column, nan=-1).astype(np.intp)]
 
 

@@ -28,7 +28,7 @@ class Resamples:
     def vote(self, columns: Floats) -> Floats:
         """For each encoded row, the trees' mean probability of each class, or their mean."""
         total = sum(_beliefs(tree)[tree.leaf_of(columns)] for tree in self.trees)
-        return np.asarray(total) / len(self.trees)
+        return np.asarray(total / len(self.trees))
 
     def predict(self, columns: Floats) -> Numbers:
         """The place of the class with the highest vote (the first, on a tie), or the mean."""

@@ -71,7 +71,7 @@ def price_columns(frame: pd.DataFrame) -> PriceColumns | None:
     dated = frame.select_dtypes(["datetime", "datetimetz"])
     dates = [str(name) for name, cells in dated.items() if cells.nunique() > 1]
     numbers = frame.select_dtypes("number", exclude="timedelta")
-    prices = [str(n) for n, cells in numbers.items() if cells.nunique() > 1 and cells.min() > 0]
+    prices = [str(n) for n, cells in numbers.items() if cells.nunique() > 1 and cells.median() > 0]
     prices.sort(key=lambda name: not _PRICE_NAME.search(name))
     return PriceColumns(tuple(dates), tuple(prices)) if dates and prices else None
 
