@@ -49,10 +49,13 @@ class Cells:
         codes = np.frombuffer(content(text), dtype=np.int8)
         if not len(codes) or codes.min() > ord(" "):  # bytes beyond ASCII are negative here
             return cls(text, stored=stored)
+        bounds = _bounds(text) - _bounds(text)[0]
+        if min(codes.take(at, mode="clip").min() for at in (bounds, bounds - 1)) > ord(" "):
+            return cls(text, stored=stored)  # whatever spaces there are lie inside the cells
         bare = pc.utf8_trim(text, _PADDING)
         if len(content(bare)) == len(codes):
             return cls(text, stored=stored)
-        bare = blanked(bare, pc.equal(bare, ""))
+        bare = emptied(bare)
         return cls(bare, mask(pc.less(pc.binary_length(bare), pc.binary_length(text))), stored)
 
     def select(self, rows: Indices) -> "Cells":
@@ -75,9 +78,17 @@ class Grid:
     first_row: int = 1
 
     def rows(self, indices: Indices) -> list[Row]:
-        taken = pa.array(indices)
-        columns = (cells.text.take(taken).to_pylist() for cells in self.columns)
-        return [tuple(cell or "" for cell in row) for row in zip(*columns, strict=True)]
+        """The given rows, which are in rising order, with "" for an empty cell."""
+        if len(indices) and indices[-1] - indices[0] < 2 * len(indices):  # slices are far cheaper
+            start, stop = int(indices[0]), int(indices[-1]) + 1
+            columns = (cells.text.slice(start, stop - start).to_pylist() for cells in self.columns)
+            block = list(zip(*columns, strict=True))
+            rows = [block[at - start] for at in indices]
+        else:
+            taken = pa.array(indices)
+            columns = (cells.text.take(taken).to_pylist() for cells in self.columns)
+            rows = list(zip(*columns, strict=True))
+        return [tuple([cell or "" for cell in row]) for row in rows]
 
 
 def gather(rows: Iterable[Sequence[str]], width: int) -> tuple[list[Texts], Indices]:
@@ -91,7 +102,7 @@ def gather(rows: Iterable[Sequence[str]], width: int) -> tuple[list[Texts], Indi
         parts = [pa.array(part, pa.string()) for part in zip_longest(*batch)]
         columns += [[pa.nulls(done, pa.string())] for _ in parts[len(columns) :]]
         for column, part in zip_longest(columns, parts, fillvalue=pa.nulls(len(batch), "string")):
-            column.append(blanked(part, pc.equal(part, "")))
+            column.append(emptied(part))
     return [pa.concat_arrays(column) for column in columns], np.array(widths, dtype=np.intp)
 
 
@@ -103,19 +114,41 @@ def batches(rows: Iterable[Any], width: int) -> Iterator[list[Any]]:
 
 def content(text: Texts) -> memoryview:
     """The bytes of all the cells, end to end, without a copy."""
-    _, offsets, data = text.buffers()
+    data = text.buffers()[2]
     if data is None or not len(text):
         return memoryview(b"")
-    bounds = np.frombuffer(offsets, dtype=np.int32, count=text.offset + len(text) + 1)
-    return memoryview(data)[bounds[text.offset] : bounds[-1]]
+    bounds = _bounds(text)
+    return memoryview(data)[bounds[0] : bounds[-1]]
 
 
-def blanked(text: Texts, where: Any) -> Texts:
-    return pc.if_else(where, pa.scalar(None, pa.string()), text)
+def _bounds(text: Texts) -> NDArray[np.int32]:
+    """Where each cell starts among the column's bytes, and where the last one ends."""
+    return np.frombuffer(text.buffers()[1], np.int32, len(text) + 1, offset=4 * text.offset)
+
+
+def blanked(text: Texts, where: Mask) -> Texts:
+    """The same cells with some made null. Only the record of which are null is copied."""
+    if not where.any():
+        return text
+    valid = np.packbits(mask(text.is_valid()) & ~where, bitorder="little")
+    buffers = [pa.py_buffer(valid), pa.py_buffer(_bounds(text)), text.buffers()[2]]
+    return pa.Array.from_buffers(text.type, len(text), buffers)
+
+
+def emptied(text: Texts) -> Texts:
+    """The same cells, with null for the empty ones."""
+    return blanked(text, np.diff(_bounds(text)) == 0) if len(text) else text
+
+
+def first_bytes(text: Texts) -> NDArray[np.uint8]:
+    """The byte that starts each cell. It means nothing for a null one."""
+    codes, bounds = np.frombuffer(content(text), np.uint8), _bounds(text)
+    return np.asarray(codes.take(bounds[:-1] - bounds[0], mode="clip"))
 
 
 def mask(flags: Any) -> Mask:
-    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=np.bool_)
+    flags = flags.fill_null(False) if flags.null_count else flags
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
 
 
 def matches(text: Texts, pattern: str) -> Mask:

@@ -19,7 +19,8 @@ from treecore.errors import InputError
 from treecore.tables.cells import Cells, Grid, Indices, Texts, content, gather, mask
 from treecore.tables.dialect import Dialect, find_dialect
 from treecore.tables.limits import MAX_ROWS, check_extent
-from treecore.tables.table import ENCODINGS, ReadOptions
+from treecore.tables.parallel import each_column
+from treecore.tables.table import ENCODINGS, Progress, ReadOptions
 
 _BLOCK = 2**20
 _SAMPLE_BYTES = 2**18
@@ -27,14 +28,17 @@ _TITLE_ROWS = 200
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 
-def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple[Grid, ReadOptions]:
+def read_delimited(
+    data: bytes, options: ReadOptions, notes: list[str], progress: Progress
+) -> tuple[Grid, ReadOptions]:
     """Give the cells, and the options with the encoding and separator that were used."""
-    size = len(data)
     data, encoding = _as_utf8(data, options.encoding)
-    if options.encoding is None and encoding.startswith("cp") and len(data) > size:
+    if options.encoding is None and encoding.startswith("cp") and not data.isascii():
         notes.append(
-            f"The text was read as {ENCODINGS[encoding]}. If accents look wrong, change the encoding."
+            f"The text was read as {ENCODINGS[encoding]}. "
+            "If accents look wrong, change the encoding."
         )
+    progress(0.2)
     separator, first_row = options.separator, 1
     if declared := _SEPARATOR_LINE.match(data):
         data, first_row = data[declared.end() :], 2
@@ -60,9 +64,16 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
             "One row is too long to be part of a table. Check the separator, or save the file "
             "again as CSV."
         ) from None
-    if b'"' in data and any(_may_hold_rows(text, dialect, width) for text in texts):
+
+    progress(0.4)
+
+    def finished(place: int) -> Cells:
+        text, texts[place] = texts[place], None  # so that its pieces are freed as it is joined
+        return Cells.trimmed(text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text)
+
+    grid = Grid(list(each_column(finished, range(len(texts)), len(widths))), widths, first_row)
+    if b'"' in data and any(_may_hold_rows(cells.text, dialect, width) for cells in grid.columns):
         _check_quotes(data, dialect, first_row)
-    grid = Grid([Cells.trimmed(text) for text in texts], widths, first_row)
     return grid, replace(options, separator=dialect.separator, encoding=encoding, sheet=None)
 
 
@@ -76,6 +87,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "The file holds control characters or other bytes that are not text. Save the table "
             "as CSV or as an Excel workbook; if it is text already, choose its encoding."
         )
+    encoding = codecs.lookup(encoding).name
+    if encoding in ("utf-8", "cp1252", "cp1250") and data.isascii():
+        return data, encoding  # converting it would change nothing
     blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     try:
         utf8 = b"".join(text.encode() for text in codecs.iterdecode(blocks, encoding))
@@ -86,7 +100,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         ) from None
     # Handing back the same object lets the copy of a large file be freed.
     utf8 = data if utf8 == data else utf8
-    return utf8.removeprefix(codecs.BOM_UTF8), codecs.lookup(encoding).name
+    return utf8.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def _refuse_other_formats(sample: str) -> None:
@@ -156,8 +170,7 @@ def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indi
             count += len(part)
             check_extent(count + len(ragged), width)
         table = pa.Table.from_batches(parts, reader.schema)
-    texts = [column.combine_chunks() for column in table.columns]
-    return _with_ragged_rows(texts, ragged, dialect)
+    return _with_ragged_rows(table.columns, ragged, dialect)
 
 
 def _count_lines(data: bytes) -> int:
@@ -182,6 +195,7 @@ def _with_ragged_rows(
     is_ragged = np.zeros(len(widths), dtype=np.bool_)
     is_ragged[list(ragged)] = True
     order = np.where(is_ragged, regular + is_ragged.cumsum(), (~is_ragged).cumsum()) - 1
+    texts = [text.combine_chunks() for text in texts]
     texts += [pa.nulls(regular, pa.string())] * (len(extra) - width)
     extra += [pa.nulls(len(ragged), pa.string())] * (width - len(extra))
     return [pa.concat_arrays(pair).take(order) for pair in zip(texts, extra, strict=True)], widths

@@ -13,6 +13,7 @@ from treecore.tables.numbers import NUMBER_LIKE
 from treecore.tables.table import SEPARATORS
 
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 20_000
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
 # A gap between two numbers, other than the space that groups thousands.
 _NUMBERS_APART = re.compile(r"\d(\s\s+-?|\s-| (?!\d{3}\b))\d")
@@ -72,12 +73,13 @@ def _find_separator(lines: list[str], escape: str | None) -> str:
 
     csv.Sniffer is not used: title rows defeat it, and it takes decimal commas for separators.
     """
+    lines = lines[: max(30, _SAMPLE_CHARACTERS * len(lines) // (1 + sum(map(len, lines))))]
     samples = {mark: _sample_rows(lines, Dialect(mark, escape)) for mark in SEPARATORS}
 
     def merit(mark: str) -> tuple[float, bool, int]:
         rows = samples[mark]
         width, share = _usual_width(rows)
-        cells = [cell for row in rows[-20:] for cell in row]
+        cells = [cell[:200] for row in rows[-20:] for cell in row[:20]]
         # A wrong split leaves the true separator, or half of a quoted cell, inside the cells.
         leftover = sum(
             bool(re.search(r'[;\t|"]|,.*,', cell)) and not NUMBER_LIKE.fullmatch(cell)

@@ -12,6 +12,7 @@ _MOST_ROWS = 10_000
 # The share of the error of always guessing the same that a feature must remove. Petal width
 # removes 0.94 on the irises, and is a fair measurement.
 _BY_VALUE = 0.97
+_BY_RANK = 0.985
 _BY_BLANKS = 0.9
 _BY_CHANCE = 1e-9
 _MOST_GROUPS = 100
@@ -49,7 +50,7 @@ class Target:
                 "Every row where this column is filled in has the same class. If it is only "
                 "known after the outcome (a leak), switch it off."
             )
-        if self._explained(self._groups(feature)) >= _BY_VALUE + 0.02 * self._is_quantity:
+        if self._explained(self._groups(feature)) >= (_BY_RANK if self._is_quantity else _BY_VALUE):
             return (
                 "This column alone gives away the target, or very nearly. If it is a copy of the "
                 "target or only known after the outcome (a leak), switch it off."

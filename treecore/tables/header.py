@@ -21,6 +21,8 @@ _COMMENT = re.compile(r"#[ #]|//|```|% ")
 
 def cell_kind(cell: str) -> str | None:
     """One of "number", "date" and "word", or None for a cell with no value."""
+    if cell.lstrip("-").replace(".", "", 1).isdecimal():  # the common case, without a regex
+        return "number"
     if not cell or cell in MISSING_MARKS or cell.lower() in NO_VALUE_WORDS:
         return None
     if DATE_LIKE.fullmatch(cell):
@@ -42,8 +44,9 @@ class Opening:
     def __init__(self, rows: Sequence[Row], after_gap: Sequence[int]) -> None:
         """`after_gap` holds the places of the rows that follow an empty one."""
         self.rows, self.after_gap = rows, after_gap
-        later = rows[len(rows) // 2 :]
-        self.usual_fill = median_high(map(filled, later))
+        # Titles come first and footers last, so the middle rows are the surest to be data.
+        fills = [filled(row) for row in rows]
+        self.usual_fill = max(median_high(fills[len(rows) // 2 :]), median_high(fills[1:] or fills))
         self.body = [row for row in rows[1:] if 2 * filled(row) > self.usual_fill]
         self.body = self.body[-min(20, max(5, _CELLS_CLASSIFIED // len(rows[0]))) :]
 
@@ -74,7 +77,7 @@ class Opening:
         # Export details and group names can be as wide as the table. The names come after them.
         for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(self.rows) - 1)):
             row = self.rows[at]
-            if self._fits_columns(row) and filled(row) >= self.usual_fill and at > start + 1:
+            if at > start + 1 and filled(row) >= self.usual_fill and self._fits_columns(row):
                 break
             if self._is_better_header(at, best):
                 best = at
@@ -132,7 +135,8 @@ class Opening:
     def _names_values(self, row: Row) -> bool:
         """Whether words stand over most of the columns of numbers and dates."""
         kinds = list(map(cell_kind, self.over_values(row)))
-        return 2 * kinds.count("word") > len(kinds)
+        words = kinds.count("word")
+        return 2 * words > len(kinds) or 2 * words == len(kinds) == 2 * kinds.count(None) > 0
 
     def _is_header(self, at: int) -> bool:
         row = self.rows[at]

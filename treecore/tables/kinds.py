@@ -18,15 +18,23 @@ from treecore.tables.cells import (
     Mask,
     Texts,
     blanked,
+    content,
+    first_bytes,
     many_match,
     mask,
     matches,
     spread,
 )
 from treecore.tables.dates import DATE_LIKE, Dates, names_a_date, numbered_dates, written_dates
-from treecore.tables.labels import categories
+from treecore.tables.labels import categories, recoded
 from treecore.tables.notes import Remark, quoted_list
-from treecore.tables.numbers import NUMBER_LIKE, Numbers, plain_numbers, written_numbers
+from treecore.tables.numbers import (
+    QUANTITY_LIKE,
+    Numbers,
+    plain_numbers,
+    starts_plainly,
+    written_numbers,
+)
 from treecore.tables.table import Spelling
 
 Kind = Literal["number", "date", "category"]
@@ -61,14 +69,21 @@ class _Distinct:
 
     cells: Texts
     codes: Indices
-    counts: Indices
 
     @classmethod
     def of(cls, text: Texts) -> "_Distinct":
         encoded = text.dictionary_encode()
-        codes = encoded.indices.fill_null(-1).to_numpy().astype(np.intp)
-        counts = np.bincount(codes + 1, minlength=len(encoded.dictionary) + 1)[1:]
-        return cls(encoded.dictionary, codes, counts)
+        codes = encoded.indices.fill_null(-1) if text.null_count else encoded.indices
+        return cls(encoded.dictionary, codes.to_numpy())
+
+    def counts(self) -> Indices:
+        return np.bincount(self.codes + 1, minlength=len(self.cells) + 1)[1:]
+
+    def without(self, unwanted: Mask) -> "_Distinct":
+        if not unwanted.any():
+            return self
+        codes = recoded(self.codes, np.where(unwanted, -1, (~unwanted).cumsum() - 1))
+        return _Distinct(self.cells.filter(~unwanted), codes)
 
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.append(values, np.array([None]).astype(values.dtype))[self.codes]
@@ -82,19 +97,21 @@ def kind_of(series: pd.Series) -> Kind:
 
 
 def read_column(name: str, cells: Cells, hint: Hint) -> Column:
-    text, remarks = cells.text, []
-    numbers = None if hint.kind == "category" else plain_numbers(text)
-    if numbers is None and (marked := mask(pc.is_in(text, _MISSING_MARKS))).any():
-        marks = quoted_list(sorted(text.filter(marked).unique().to_pylist()))
-        remarks.append(Remark("In {columns}, {marks} was read as a missing value.", marks=marks))
-        text = blanked(text, marked)
-        numbers = None if hint.kind == "category" else plain_numbers(text)
-
-    column = None
-    if numbers is not None:
-        column = _number_column(name, text, numbers, hint, remarks)
+    text = cells.text
+    remarks: list[Remark] = []
+    numbers = column = None
+    if hint.kind != "category" and starts_plainly(text):
+        # Every missing-value mark has a character that comes after the digits, and starts oddly.
+        if np.frombuffer(content(text), np.uint8).max(initial=0) > ord("9"):
+            starts = first_bytes(text)
+            marked = (starts > ord("9")) | (starts == ord("#"))
+            marked[marked] = _missing_marks(text.filter(marked), remarks)
+            text = blanked(text, marked)
+        if numbers := plain_numbers(text):
+            column = _number_column(name, text, numbers, hint, remarks)
     if column is None:
         distinct = _Distinct.of(text)
+        distinct = distinct.without(_missing_marks(distinct.cells, remarks))
         if hint.kind != "category" and (numbers is None or hint.kind == "date"):
             column = _written_column(name, distinct, cells.stored, hint, remarks)
         if column is None:
@@ -106,6 +123,16 @@ def read_column(name: str, cells: Cells, hint: Hint) -> Column:
         column.spelling = Spelling()  # stored numbers say nothing of how the author types them
     column.remarks = remarks + column.remarks
     return column
+
+
+def _missing_marks(text: Texts, remarks: list[Remark]) -> Mask:
+    marked = mask(pc.is_in(text, _MISSING_MARKS))
+    if marked.any():
+        marks = quoted_list(sorted(text.filter(marked).unique().to_pylist()))
+        remarks.append(
+            Remark("In {columns}, cells that say {marks} were read as missing.", marks=marks)
+        )
+    return marked
 
 
 def _number_column(
@@ -161,7 +188,7 @@ def _written_column(
         if _accept(distinct, np.isnat(dates.values), "date", hint, remarks):
             dates.values = distinct.by_row(dates.values)
             return _date_column(dates)
-    if hint.kind == "number" or (hint.kind is None and many_match(glance, NUMBER_LIKE)):
+    if hint.kind == "number" or (hint.kind is None and many_match(glance, QUANTITY_LIKE)):
         if stored is not None:
             stored = np.isin(np.arange(len(distinct.cells)), distinct.codes[stored])
         numbers = written_numbers(distinct.cells, hint.decimal, stored)
@@ -190,8 +217,9 @@ def _accept(
         return True
     unread = distinct.cells.filter(failed)
     is_stray = ~(mask(pc.is_in(pc.utf8_lower(unread), _NO_VALUE_WORDS)) | matches(unread, "^#+$"))
-    good, good_values = int(distinct.counts[~failed].sum()), int((~failed).sum())
-    strays, stray_words = int(distinct.counts[failed][is_stray].sum()), int(is_stray.sum())
+    counts = distinct.counts()
+    good, good_values = int(counts[~failed].sum()), int((~failed).sum())
+    strays, stray_words = int(counts[failed][is_stray].sum()), int(is_stray.sum())
     if strays == 0:
         accepted = good > 0
     elif good_values <= _FEW_VALUES:
@@ -201,7 +229,7 @@ def _accept(
         accepted = 10 * strays <= good or (stray_words <= 2 and strays < good)
     facts = {"cells": quoted_list(unread[:5].to_pylist(), len(unread)), "kind": kind}
     if accepted or hint.kind:
-        count = int(distinct.counts[failed].sum())
+        count = int(counts[failed].sum())
         sentence = (
             "In {columns}, one cell is not a {kind} and was read as missing: {cells}."
             if count == 1

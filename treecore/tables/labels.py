@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from treecore.tables.cells import Indices, Texts, content, mask
 from treecore.tables.notes import Remark, quoted_list
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters to ASCII
+_FIXED_SPACE = re.compile("[\xa0\u2007\u202f]")
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
 _INITIALS = ({"m", "f"}, {"m", "w"}, {"m", "k"}, {"y", "n"}, {"s", "n"}, {"t", "f"}, {"t", "n"})
 _MOST_SORTED = 10_000
@@ -21,15 +23,16 @@ _MOST_SORTED = 10_000
 
 def categories(
     labels: Texts, codes: Indices, known: Sequence[str] = ()
-) -> tuple[pd.Series, list[Remark]]:
+) -> tuple["pd.Categorical[str]", list[Remark]]:
     """Build a category column from distinct labels and each row's place among them (-1 if none).
 
     A label that is another spelling of a `known` one takes that spelling.
     """
     remarks: list[Remark] = []
-    labels, keys = _composed_and_keys(labels)
-    clashes = len(keys.unique()) < len(keys)
-    if known or clashes or len(labels.unique()) < len(labels):
+    written = labels
+    labels, keys = _composed_and_keys(written)
+    # Distinct cells can only clash if folding changed some of them.
+    if known or (not keys.equals(written) and len(keys.unique()) < len(keys)):
         spellings = labels.to_pylist()
         counts = np.bincount(codes[codes >= 0], minlength=len(labels))
         if known:
@@ -42,17 +45,28 @@ def categories(
         order = pc.array_sort_indices(labels).to_numpy()
         labels, codes = labels.take(order), recoded(codes, order.argsort())
     levels = pd.Index(pd.array(labels, dtype="str"))
-    return pd.Series(pd.Categorical.from_codes(codes, levels, validate=False)), remarks
+    return pd.Categorical.from_codes(codes, levels, validate=False), remarks
 
 
 def recoded(codes: Indices, new_codes: Indices) -> Indices:
-    return np.append(new_codes.astype(np.intp), -1)[codes]
+    narrowest = np.min_scalar_type(-len(new_codes) - 2)  # as pandas will store them
+    return cast(Indices, np.append(new_codes, -1).astype(narrowest).take(codes))
 
 
 def label_key(label: str) -> str:
-    """What is left of a label or a column name when its spelling is set aside."""
-    folded = unicodedata.normalize("NFC", label).translate(_NARROW).strip().lower()
+    """What is left of a label when its spelling is set aside."""
+    folded = _composed(label).translate(_NARROW).strip().lower()
     return folded.rstrip(".") or folded
+
+
+def name_key(name: str) -> str:
+    """A column name without its capitals or the way that its words are joined."""
+    return re.sub(r"[\s_]+", " ", label_key(name))
+
+
+def _composed(label: str) -> str:
+    """The label with each accent and space in its usual form. It looks just the same."""
+    return _FIXED_SPACE.sub(" ", unicodedata.normalize("NFC", label))
 
 
 def _composed_and_keys(labels: Texts) -> tuple[Texts, Texts]:
@@ -60,7 +74,7 @@ def _composed_and_keys(labels: Texts) -> tuple[Texts, Texts]:
         lower = pc.ascii_lower(labels)
         bare = pc.ascii_rtrim(lower, ".")
         return labels, pc.if_else(mask(pc.equal(bare, "")), lower, bare)
-    composed = [unicodedata.normalize("NFC", label) for label in labels.to_pylist()]
+    composed = list(map(_composed, labels.to_pylist()))
     return pa.array(composed, pa.string()), pa.array(map(label_key, composed), pa.string())
 
 
@@ -71,11 +85,8 @@ def _commonest(
     for label, key, count in zip(labels, keys, counts, strict=True):
         groups[key][label] = groups[key].get(label, 0) + count
     clashes = {key: list(group) for key, group in groups.items() if len(group) > 1}
-    coded = {
-        key
-        for key, group in clashes.items()
-        if _case_matters(key, group, set(groups) if len(groups) < 3 else set())
-    }
+    is_initials = set(groups) in _INITIALS
+    coded = {key for key, group in clashes.items() if not is_initials and _case_matters(key, group)}
     if coded:
         remarks.append(
             Remark(
@@ -98,17 +109,13 @@ def _commonest(
     return [chosen.get(key, label) for label, key in zip(labels, keys, strict=True)]
 
 
-def _case_matters(key: str, spellings: list[str], all_keys: set[str]) -> bool:
-    if len(key) == 1:
-        return not (len(all_keys) == 2 and all_keys in _INITIALS)
-    if _GENOTYPE.fullmatch(key):
+def _case_matters(key: str, spellings: list[str]) -> bool:
+    if len({word.translate(_NARROW).rstrip(".") for word in spellings}) == 1:
+        return False
+    if len(key) == 1 or _GENOTYPE.fullmatch(key):
         return True
     # Slips of the shift key give yes, Yes and YES; codes give mW and a3Fx.
-    mixed = any(
-        not (word.islower() or word.isupper() or word.istitle())
-        for word in spellings
-        if word.lower() != word.upper()
-    )
+    mixed = any(word not in (word.lower(), word.upper(), word.capitalize()) for word in spellings)
     return mixed and (len(key) == 2 or (key.isalnum() and not key.isalpha()))
 
 

@@ -9,7 +9,7 @@ from treecore.errors import InputError
 from treecore.tables.asides import drop_asides
 from treecore.tables.cells import Cells, Grid, Texts, mask, matches
 from treecore.tables.header import filled, unique_names
-from treecore.tables.labels import label_key
+from treecore.tables.labels import name_key
 from treecore.tables.limits import check_shape
 from treecore.tables.notes import quoted
 from treecore.tables.rows import Rows
@@ -48,9 +48,9 @@ def find_table(grid: Grid, header_row: int | None, notes: list[str], like: Table
 
 def _row_naming(rows: Rows, known: pd.Index) -> int | None:
     """The number of the first row that is mostly made of known column names."""
-    keys = set(map(label_key, known))
+    keys = set(map(name_key, known))
     for at, row in zip(rows.first, rows.opening.rows, strict=True):
-        found = len(keys & set(map(label_key, row)))
+        found = len(keys & set(map(name_key, row)))
         if 2 * found > min(len(keys), max(filled(row), rows.opening.usual_fill)):
             return int(at) + rows.grid.first_row
     return None

@@ -34,9 +34,13 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
-def check_extent(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+def check_extent(rows: int, columns: int) -> None:
     """Refuse early, before memory is set aside for cells that could never be used."""
     check_shape(rows - _SPARE_ROWS, columns - _SPARE_COLUMNS)
+    check_area(rows, columns, MAX_CELLS)
+
+
+def check_area(rows: int, columns: int, max_cells: int) -> None:
     if rows * columns > max_cells:
         raise InputError(
             f"The cells spread over {rows:,} rows and {columns:,} columns, which is too large an "

@@ -8,24 +8,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treecore.tables.cells import Mask, Texts, blanked, content, mask, matches
+from treecore.tables.cells import MISSING_MARKS, Mask, Texts, blanked, content, mask, matches
 from treecore.tables.notes import Remark, quoted_list
 from treecore.tables.table import DECIMALS
 
 _UNIT = r"%|‰|(?:R|US|AU?|CA?|NZ|HK)?\$|[€£¥₹₩₽₺₪₱฿¢]|zł|Kč|kr\.?|Ft|Rs\.?|USD|EUR|GBP|BRL|PLN|CHF"
+_MEASURE = r"[mck]?m|[mk]?g|ml|l|h|min|°[CF]?|lbs?|oz|ft|km/h|mph|kWh?|kcal|years|months|days"
 _DIGITS = r"[.,]?\d(?:[\d.,'’ ]*[\d.])?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_UNIT})? ?(?P<late_open>\()?(?P<late_sign>[-+])?"
-    rf"(?P<digits>{_DIGITS}) ?(?P<after>{_UNIT})?(?P<close>[-)])?$"
+    rf"(?P<digits>{_DIGITS}) ?(?P<after>{_UNIT}|{_MEASURE})?(?P<close>[-)])?$"
 )
 # A loose test of one cell, for telling headers from data.
 NUMBER_LIKE = re.compile(
     rf"[-+−–( ]{{0,3}}(?:{_UNIT})?[-+−(\s]{{0,3}}"
     rf"(?:[.,．]?\d[\d.,．'’\s]{{0,400}}(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?)|∞)\s?(?:{_UNIT})?[-)]?"
 )
+QUANTITY_LIKE = re.compile(rf"{NUMBER_LIKE.pattern}(?:{_MEASURE}|℃)?")
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _OTHER = {".": ",", ",": "."}
-_GLANCE = 16
+_GLANCE = 8
 
 
 @dataclass
@@ -39,14 +41,20 @@ class Numbers:
     remarks: list[Remark] = field(default_factory=list)
 
 
+def starts_plainly(text: Texts) -> bool:
+    """Arrow is slow to fail on a column of words, so this looks before `plain_numbers` leaps."""
+    try:
+        for cell in text[:_GLANCE].to_pylist():
+            if cell and cell not in MISSING_MARKS:
+                float(cell.replace(",", "."))
+    except ValueError:
+        return False
+    return True
+
+
 def plain_numbers(text: Texts) -> Numbers | None:
     """The fast way, for a column of bare numbers whose decimal mark is beyond doubt."""
-    first = [cell for cell in text[:_GLANCE].to_pylist() if cell]
-    try:
-        for cell in first:  # Arrow is slow to fail, so look before leaping
-            float(cell.replace(",", "."))
-    except ValueError:
-        return None
+
     cells = bytes(content(text))
     marks = [mark for mark in DECIMALS if mark.encode() in cells]
     if len(marks) > 1:
@@ -58,11 +66,13 @@ def plain_numbers(text: Texts) -> Numbers | None:
     if not marks:
         return Numbers(values)
     mark = marks[0]
-    if not any(mark in cell and not re.match(_EITHER_WAY, cell) for cell in first):
-        marked = text.filter(pc.match_substring(text, mark))
-        if matches(marked, _EITHER_WAY).all():
-            return None
-    return Numbers(values, mark, remarks=_comma_remark(mark))
+    first = text[:_GLANCE].to_pylist()
+    settled = any(cell and mark in cell and not re.match(_EITHER_WAY, cell) for cell in first)
+    for count in (1000, len(text)):
+        if not settled:
+            marked = text[:count].filter(pc.match_substring(text[:count], mark))
+            settled = not matches(marked, _EITHER_WAY).all()
+    return Numbers(values, mark, remarks=_comma_remark(mark)) if settled else None
 
 
 def written_numbers(text: Texts, prefer: str, stored: Mask | None = None) -> Numbers:
@@ -89,12 +99,14 @@ def written_numbers(text: Texts, prefer: str, stored: Mask | None = None) -> Num
     for side in ("before", "after"):
         numbers.units |= set(parts[side].filter(found).unique().to_pylist()) - {""}
     if numbers.units:
-        numbers.remarks.append(
-            Remark(
-                "In {columns}, the sign {units} was dropped and each number kept as written.",
-                units=quoted_list(sorted(numbers.units)),
-            )
+        bare = found & has("before", "") & has("after", "") & (numbers.values != 0)
+        sentence = (
+            "In {columns}, only some numbers have the unit {units}. It was dropped and each number "
+            "kept as written, so check that they are on one scale."
+            if bare.any()
+            else "In {columns}, the unit {units} was dropped and each number kept as written."
         )
+        numbers.remarks.append(Remark(sentence, units=quoted_list(sorted(numbers.units))))
     if (accounting := found & (opened | has("close", "-"))).any():
         sentence = "In {columns}, numbers written like {example} were read as negative."
         numbers.remarks.append(Remark(sentence, _first(text, accounting)))

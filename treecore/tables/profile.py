@@ -18,10 +18,16 @@ _ID_NAME = re.compile(
     rf"(?i:^(id|#|no\.?|nr\.?|row|row[ _]?(no|num|number)|index|idx|unnamed: 0|{ROW_NAMES})$"
     r"|[ _.-]id$|^id[ _.-]|^(s|sl|sr|serial)[ _.]*no\.?$|uuid|identifier)|[a-z]I[dD]$"
 )
+# These name rows only when the values bear it out: a count of 1, 2, 3, or all-different words.
+_COUNTER_NAME = re.compile(
+    r"(?i)id$|^(column 1|n[oº°]\.?|num|number|obs|observation|case|sample|subject|record|instance"
+    r"|example|item|entry|student|patient|person|participant|passenger|customer)([ _](no|number))?$"
+)
+_PROPER_NAME = re.compile(r"(?i)^(full[ _]?)?(name|nome|nombre|nom|nazwa)$")
 _MISSING_CODES = (-99999, -9999, -999.9, -999, -200, -99.9, -99, -9, -1, 99, 999, 9999, 99999)
 # With fewer rows than this, all-different values are no sign of an identifier.
 _ENOUGH_ROWS = 10
-_LONG_COUNT = 30
+_LONG_COUNT = 500
 _GLANCE = 200
 
 _ALL_MISSING = "Every value is missing."
@@ -110,21 +116,22 @@ def _off_reason(series: pd.Series, is_first: bool) -> str | None:
 
 
 def _counts_rows(series: pd.Series) -> bool:
-    """An unexplained 1, 2, 3... Years, days and the x of a worked example are measurements."""
-    measure = (
-        r"(?i)^[txn]\d?$|time|day|week|month|year|age|hour|minute|second|step|period|dose|size"
-    )
-    return (
-        len(series) >= _LONG_COUNT
+    """A first column of 1, 2, 3... Days, doses and the x of a worked example are measurements."""
+    name = str(series.name)
+    is_time = re.search(r"(?i)^[txn]\d?$|time|day|week|month|year|hour|min|sec|step|period", name)
+    likely = _COUNTER_NAME.search(name) or (len(series) >= _LONG_COUNT and not is_time)
+    return bool(
+        likely
+        and len(series) >= _ENOUGH_ROWS
         and series.iloc[0] in (0, 1)
-        and not re.search(measure, str(series.name))
-        and bool((np.diff(series.to_numpy()) == 1).all())
+        and (np.diff(series.to_numpy()) == 1).all()
     )
 
 
 def _text_reason(series: pd.Series, present: int, distinct: int, named_as_id: bool) -> str | None:
     if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered:
         return None
+    named_as_id = named_as_id or bool(_PROPER_NAME.match(str(series.name)))
     all_different = distinct >= 0.9 * present and (present >= _ENOUGH_ROWS or named_as_id)
     if not all_different and not (distinct > 50 and distinct > present / 2):
         return None

@@ -2,33 +2,31 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TypeAlias, TypeVar
 
 import pandas as pd
-import pyarrow as pa
 
 from treecore.errors import InputError
 from treecore.tables.cells import Cells, Grid, content
 from treecore.tables.delimited import read_delimited
 from treecore.tables.kinds import Column, Hint, kind_of, read_column
-from treecore.tables.labels import label_key
+from treecore.tables.labels import name_key
 from treecore.tables.layout import find_table
 from treecore.tables.limits import MAX_BYTES, check_bytes
 from treecore.tables.notes import column_notes, quoted
-from treecore.tables.table import ReadOptions, Spelling, Table
+from treecore.tables.parallel import each_column
+from treecore.tables.table import Progress, ReadOptions, Spelling, Table
 from treecore.tables.workbook import is_workbook, read_workbook
 
 __all__ = ["ReadOptions", "Table", "read_like", "read_table"]
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes]
-Progress: TypeAlias = Callable[[float], None]
+
 _Value = TypeVar("_Value")
 _AUTOMATIC = ReadOptions()
-_ROWS_WORTH_THREADS = 20_000
 
 
 def read_table(
@@ -56,7 +54,7 @@ def _read(source: Source, options: ReadOptions, like: Table | None, progress: Pr
     notes: list[str] = []
     progress(0.0)
     try:
-        grid, used, sheets = _grid(_bytes(source), options, notes)
+        grid, used, sheets = _grid(_bytes(source), options, notes, progress)
         progress(0.5)
         layout = find_table(grid, options.header_row, notes, like)
         del grid
@@ -110,18 +108,18 @@ def _bytes(source: Source) -> bytes:
 
 
 def _grid(
-    data: bytes, options: ReadOptions, notes: list[str]
+    data: bytes, options: ReadOptions, notes: list[str], progress: Progress
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     if is_workbook(data):
-        return read_workbook(data, options, notes)
-    return *read_delimited(data, options, notes), ()
+        return read_workbook(data, options, notes, progress)
+    return *read_delimited(data, options, notes, progress), ()
 
 
 def _renamed(columns: dict[str, Cells], known: list[str]) -> dict[str, Cells]:
     """Spell names as the training table does. An exact match always keeps its name."""
-    free = {label_key(name): name for name in reversed(known) if name not in columns}
+    free = {name_key(name): name for name in reversed(known) if name not in columns}
     renamed = {
-        name if name in known else free.pop(label_key(name), name): cells
+        name if name in known else free.pop(name_key(name), name): cells
         for name, cells in columns.items()
     }
     if not set(renamed) & set(known):
@@ -157,13 +155,11 @@ def _read_columns(
     cells: Mapping[str, Cells], hints: Mapping[str, Hint], progress: Progress
 ) -> dict[str, Column]:
     columns = {}
-    is_long = len(next(iter(cells.values())).text) >= _ROWS_WORTH_THREADS
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        run = pool.map if is_long else map
-        results = run(lambda name: read_column(name, cells[name], hints[name]), cells)
-        for name, column in zip(cells, results, strict=True):
-            columns[name] = column
-            progress(0.5 + 0.45 * len(columns) / len(cells))
+    rows = len(next(iter(cells.values())).text)
+    results = each_column(lambda name: read_column(name, cells[name], hints[name]), cells, rows)
+    for name, column in zip(cells, results, strict=True):
+        columns[name] = column
+        progress(0.5 + 0.45 * len(columns) / len(cells))
     return columns
 
 

@@ -1,8 +1,9 @@
 """A table that has been read, and the options that say how to read one."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,6 +19,7 @@ ENCODINGS = {
     "cp1250": "Windows-1250 (Central European)",
 }
 ROW_NAMES = "Row name"
+Progress: TypeAlias = Callable[[float], None]
 
 
 @dataclass(frozen=True)

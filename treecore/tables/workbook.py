@@ -15,16 +15,17 @@ import pyarrow.compute as pc
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from treecore.errors import InputError
-from treecore.tables.cells import MISSING_MARKS, Cells, Grid, Mask, Texts, batches, blanked
-from treecore.tables.limits import MAX_BYTES, check_bytes, check_extent
+from treecore.tables.cells import MISSING_MARKS, Cells, Grid, Mask, Texts, batches, emptied
+from treecore.tables.limits import MAX_BYTES, check_area, check_bytes, check_extent
 from treecore.tables.notes import quoted, quoted_list
-from treecore.tables.table import ReadOptions
+from treecore.tables.table import Progress, ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # The reader sets aside 32 bytes for each cell of a sheet's area, filled or not.
@@ -37,7 +38,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(
-    data: bytes, options: ReadOptions, notes: list[str]
+    data: bytes, options: ReadOptions, notes: list[str], progress: Progress
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     """Give the cells, the options with the sheet that was used, and the names of all sheets."""
     try:
@@ -60,7 +61,7 @@ def read_workbook(
                 f"The workbook has no sheet called {quoted(options.sheet)}. "
                 f"Choose among {quoted_list(names)}."
             )
-        grid = _grid(sheet, notes)
+        rows = _values(sheet, notes)
     except (InputError, KeyboardInterrupt, MemoryError):
         raise
     except PasswordError:
@@ -70,6 +71,8 @@ def read_workbook(
             "The file is a damaged workbook, or a ZIP archive or document that is not a workbook. "
             "Unpack it if it is an archive, or save the table again as .xlsx or CSV."
         ) from error
+    progress(0.3)
+    grid = _grid(rows, sheet.start[0] + 1 if sheet.start else 1, progress)
     return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 
 
@@ -94,13 +97,16 @@ def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> C
 
 def _load(data: bytes, book: CalamineWorkbook, name: str) -> CalamineSheet:
     if data.startswith(_ZIP) and "xl/workbook.xml" in _archive(data).namelist():
-        _check_area(_archive(data), name)
-    sheet = book.get_sheet_by_name(name)
-    check_extent(sheet.height, sheet.width, _MAX_AREA)
+        _refuse_strays(_archive(data), name)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in OpenDocument files
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    check_area(sheet.height, sheet.width, _MAX_AREA)
     return sheet
 
 
-def _check_area(archive: zipfile.ZipFile, name: str) -> None:
+def _refuse_strays(archive: zipfile.ZipFile, name: str) -> None:
     """One stray cell in a far corner would make the reader ask for more memory than there is."""
     tabs = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     tab = next(tab for tab in tabs if tab.get("name") == name)
@@ -114,7 +120,7 @@ def _check_area(archive: zipfile.ZipFile, name: str) -> None:
                 letters, numbers = zip(*found, strict=True)
                 rows = max(rows, *map(int, set(numbers)))
                 columns = max(columns, *map(_column_number, set(letters)))
-                check_extent(rows, columns, _MAX_AREA)
+                check_area(rows, columns, _MAX_AREA)
             tail = block[-256:]
 
 
@@ -123,18 +129,25 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * int(26**place) for place, letter in places)
 
 
-def _grid(sheet: CalamineSheet, notes: list[str]) -> Grid:
+def _values(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
     if sheet.start is None:
-        return Grid([], np.zeros(0, dtype=np.intp))
+        return []
+    check_extent(sheet.height, sheet.width)
     top, left = sheet.start
     rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
     if merged := _fill_merged(rows, sheet.merged_cell_ranges or [], top, left):
         notes.append(
             f"Cells merged down a column gave their value to each row ({merged:,} in all)."
         )
-    parts = [
-        [_texts(part) for part in zip(*batch, strict=True)] for batch in batches(rows, sheet.width)
-    ]
+    return rows
+
+
+def _grid(rows: list[list[Any]], first_row: int, progress: Progress) -> Grid:
+    parts, done = [], 0
+    for batch in batches(rows, len(rows[0]) if rows else 0):
+        parts.append([_texts(part) for part in zip(*batch, strict=True)])
+        done += len(batch)
+        progress(0.3 + 0.2 * done / len(rows))
     columns = [
         Cells.trimmed(
             pa.concat_arrays([text for text, _ in column]),
@@ -142,7 +155,7 @@ def _grid(sheet: CalamineSheet, notes: list[str]) -> Grid:
         )
         for column in zip(*parts, strict=True)
     ]
-    return Grid(columns, np.full(len(rows), len(columns), dtype=np.intp), first_row=top + 1)
+    return Grid(columns, np.full(len(rows), len(columns), dtype=np.intp), first_row)
 
 
 def _fill_merged(rows: list[list[Any]], ranges: list[Any], top: int, left: int) -> int:
@@ -166,7 +179,7 @@ def _texts(values: Sequence[Any]) -> tuple[Texts, Mask]:
             return numbers.cast(pa.string()), np.ones(len(values), dtype=np.bool_)
     text = pa.array(values if kinds == {str} else list(map(_text, values)), pa.string())
     stored = np.array([type(value) in (int, float) for value in values], dtype=np.bool_)
-    return blanked(text, pc.equal(text, "")), stored
+    return emptied(text), stored
 
 
 def _text(value: Any) -> str | None:

@@ -1,0 +1,87 @@
+import datetime
+import zipfile
+
+import pandas as pd
+import pytest
+
+from tests.tables.reading import cells, file, read, said, saved, workbook
+from treecore.errors import InputError
+from treecore.tables import limits
+
+DATA = [["x", "y"], [1.976, "a"], [2.345, "b"], [3.001, "a"]]
+
+
+def test_a_workbook_is_known_by_its_content_and_its_numbers_are_never_in_doubt():
+    table = read(saved(workbook(data=DATA)), decimal=",")
+    assert cells(table.frame) == {"x": [1.976, 2.345, 3.001], "y": ["a", "b", "a"]}
+    assert (table.notes, table.sheets, table.options.sheet) == ((), ("data",), "data")
+
+
+def test_every_sort_of_cell():
+    day = datetime.datetime(2024, 1, 31, 9, 30)
+    rows = [
+        ["when", "flag", "ticket", "typed", "sum", 2020, "big"],
+        [day, True, 113781, "2,5", "#DIV/0!", 1, 12345678901234],
+        [day.date(), False, "PC 17599", 1.976, 4, 2, 1],
+    ]
+    assert cells(read(saved(workbook(data=rows))).frame) == {
+        "when": [pd.Timestamp(day), pd.Timestamp("2024-01-31")],
+        "flag": ["TRUE", "FALSE"],
+        "ticket": ["113781", "PC 17599"],
+        "typed": [2.5, 1.976],
+        "sum": [None, 4],
+        "2020": [1, 2],
+        "big": [12345678901234, 1],
+    }
+
+
+def test_covers_are_passed_over_and_any_sheet_can_be_chosen():
+    data = saved(
+        workbook(cover=[["Read me"], ["Made in 2024"]], data=DATA, more=[["p", "q"], [1, 2]])
+    )
+    table = read(data)
+    assert table.sheets == ("cover", "data", "more")
+    assert said(table, "3 sheets", "“data”")
+    assert list(read(data, sheet="more").frame) == ["p", "q"]
+    with pytest.raises(InputError, match=r"no sheet called “gone”.*“cover”"):
+        read(data, sheet="gone")
+
+
+def test_row_numbers_are_the_spreadsheets_own():
+    data = saved(workbook(data=[[], [], [None, "Title"], *[[None, *row] for row in DATA]]))
+    assert read(data).options.header_row == 4
+    assert said(read(data), "Row 3 ")
+    assert list(read(data, header_row=4).frame) == ["x", "y"]
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows():
+    book = workbook(data=[["group", "x"], ["a", 1], [None, 2], ["b", 3]])
+    book["data"].merge_cells("A2:A3")
+    table = read(saved(book))
+    assert cells(table.frame)["group"] == ["a", "a", "b"]
+    assert said(table, "merged")
+
+
+def test_a_far_stray_cell_is_refused_before_the_sheet_is_loaded():
+    book = workbook(data=DATA, other=DATA)
+    book["data"]["XFD1048576"] = "stray"
+    with pytest.raises(InputError, match="stray cells"):
+        read(saved(book))
+    assert len(read(saved(book), sheet="other").frame) == 3
+
+
+def test_the_size_limit_is_on_the_unpacked_workbook(monkeypatch):
+    data = saved(workbook(data=DATA))
+    monkeypatch.setattr(limits, "MAX_BYTES", len(data) + 1)
+    with pytest.raises(InputError, match="200 MB"):
+        read(data)
+
+
+def test_other_archives_and_empty_sheets_are_refused():
+    buffer = file(b"")
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("table.csv", "a,b\n1,2")
+    with pytest.raises(InputError, match="Unpack it"):
+        read(buffer.getvalue())
+    with pytest.raises(InputError, match="empty"):
+        read(saved(workbook(data=[])))
