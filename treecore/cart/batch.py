@@ -4,32 +4,18 @@ A NumPy call costs about as much for ten rows as for a thousand, so all the open
 depth lie end to end in the same arrays. Each column is sorted once, and splitting keeps the order.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from treecore.cart.arrays import Flags, Floats, Ints, Numbers, starts_of
+from treecore.cart.arrays import Flags, Floats, Ints, restarted, starts_of
 from treecore.cart.dataset import Dataset
+from treecore.cart.tallies import Target
 
 BLOCK_CELLS = 30_000  # features are searched in blocks that fit the processor's cache
-
-
-@dataclass(frozen=True)
-class Target:
-    """What to tally for each row: its class, or for a numeric target some `weights`."""
-
-    labels: Ints | None = None
-    n_classes: int = 0
-    weights: tuple[Floats, ...] = ()
-
-    def tally(self, rows: Ints, bins: Ints, n_bins: int) -> Numbers:
-        if self.labels is None:
-            return np.array([np.bincount(bins, w.take(rows), n_bins) for w in self.weights])
-        cells = self.labels.take(rows) * n_bins + bins
-        return np.bincount(cells, minlength=self.n_classes * n_bins).reshape(-1, n_bins)
 
 
 @dataclass(frozen=True)
@@ -39,16 +25,13 @@ class Runs:
     Runs are in rising order within a group. Missing values are infinite here, so they come last.
     """
 
-    value: Floats  # for each run
-    rows: Ints
-    sums: Numbers
+    value: Callable[[Ints], Floats]  # of the given runs
+    left: Ints  # for each run: the group's tallies, up to and including it
+    left_rows: Ints
     width: Ints  # for each group: how many runs it has
+    first: Ints
     feature: Ints
     node: Ints
-
-    @cached_property
-    def first(self) -> Ints:
-        return starts_of(self.width)
 
     @cached_property
     def last(self) -> Ints:
@@ -56,24 +39,47 @@ class Runs:
 
     @cached_property
     def has_missing(self) -> Flags:
-        return np.isinf(self.value[self.last])
+        return np.isinf(self.value(self.last))
+
+    @cached_property
+    def blank(self) -> tuple[Ints, Ints]:
+        """For each group, the tallies and the number of the rows that lack the value."""
+        sums, rows = self.alone(self.last, self.width == 1)
+        return sums * self.has_missing, rows * self.has_missing
+
+    @cached_property
+    def each(self) -> tuple[Ints, Ints]:
+        """For each run, the tallies and the number of its own rows."""
+        runs = np.arange(len(self.left_rows))
+        return self.alone(runs, runs == self.first.repeat(self.width))
+
+    def alone(self, runs: Ints, is_first: Flags) -> tuple[Ints, Ints]:
+        sums, rows = (
+            totals.take(runs, axis=-1) - totals.take(runs - 1, axis=-1) * ~is_first
+            for totals in (self.left, self.left_rows)
+        )
+        return sums, rows
 
 
 @dataclass(frozen=True)
 class Batch:
     data: Dataset
-    values: Floats  # the columns, with infinity for missing
     order: Ints  # order[f] lists each node's rows in turn, sorted by feature f
     sizes: Ints  # for each node
+    repeats: Flags  # for each feature: whether any two rows share a value
 
     @classmethod
     def of(cls, data: Dataset, sizes: Ints) -> Self:
         """A batch whose nodes hold the data's rows in turn, `sizes[i]` of them in node i."""
-        values = np.where(np.isnan(data.columns), np.inf, data.columns)
-        order = np.empty(values.shape, dtype=np.intp)
-        for start, end in zip(starts_of(sizes), np.cumsum(sizes), strict=True):
-            np.add(np.argsort(values[:, start:end], axis=1), start, out=order[:, start:end])
-        return cls(data, values, order, sizes)
+        order = np.empty(data.columns.shape, dtype=np.intp)
+        repeats = np.empty(len(order), dtype=bool)
+        for block in _blocks(*order.shape):
+            values = _missing_last(data.columns[block])
+            for start, end in zip(starts_of(sizes), sizes.cumsum(), strict=True):
+                np.add(values[:, start:end].argsort(), start, out=order[block, start:end])
+            values = values.take(order[block] + np.arange(len(values))[:, None] * data.n_rows)
+            repeats[block] = (values[:, 1:] == values[:, :-1]).any(axis=1)
+        return cls(data, order, sizes, repeats)
 
     @property
     def rows(self) -> Ints:
@@ -82,43 +88,70 @@ class Batch:
     @cached_property
     def node_of(self) -> Ints:
         """The node of each of `rows`."""
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
-    def runs(self, features: Ints, target: Target) -> Iterator[Runs]:
-        length, n_nodes = self.order.shape[1], len(self.sizes)
-        per_block = max(1, BLOCK_CELLS // length)
-        for at in range(0, len(features), per_block):
-            block = features[at : at + per_block]
-            rows = self.order[block]
-            values = self.values.take(rows + block[:, None] * self.values.shape[1]).ravel()
-            group_starts = (np.arange(len(block))[:, None] * length + starts_of(self.sizes)).ravel()
-            begins = np.empty(len(values), dtype=bool)
-            np.not_equal(values[1:], values[:-1], out=begins[1:])
-            begins[group_starts] = True
-            run_of = np.cumsum(begins) - 1
-            n_runs = int(run_of[-1]) + 1
-            yield Runs(
-                value=values[begins],
-                rows=np.bincount(run_of),
-                sums=target.tally(rows.ravel(), run_of, n_runs),
-                width=np.diff(run_of[group_starts], append=n_runs),
-                feature=np.repeat(block, n_nodes),
-                node=np.tile(np.arange(n_nodes), len(block)),
-            )
+    def runs(self, target: Target, categories: bool) -> Iterator[Runs]:
+        """Block by block, the runs of the features that are categories, or of the others."""
+        features = np.flatnonzero(self.data.is_category == categories)
+        for block in _blocks(len(features), len(self.rows)):
+            yield self._runs(features[block], target)
 
-    def regrouped(self, lane: Ints, sizes: Ints) -> "Batch":
+    def _runs(self, features: Ints, target: Target) -> Runs:
+        columns, length = self.data.columns, len(self.rows)
+        sizes = np.tile(self.sizes, len(features))
+        starts = starts_of(sizes)
+        rows = self.order[features]
+        ends = None  # the last row of each run, unless every row is a run
+        first, width = starts, sizes
+        if self.repeats[features].any():
+            cells = rows + features[:, None] * self.data.n_rows
+            values = _missing_last(columns.take(cells.ravel()))
+            is_end = np.empty(len(values), dtype=bool)
+            np.not_equal(values[:-1], values[1:], out=is_end[:-1])
+            is_end[starts - 1] = True
+            ends = np.flatnonzero(is_end)
+            first = ends.searchsorted(starts)
+            width = np.append(first[1:], len(ends)) - first
+
+        def value(runs: Ints) -> Floats:
+            which, place = np.divmod(runs if ends is None else ends[runs], length)
+            return _missing_last(columns[features[which], self.order[features[which], place]])
+
+        return Runs(
+            value=value,
+            left=restarted(target.running(rows.ravel(), ends), first, width),
+            left_rows=(np.arange(rows.size) if ends is None else ends) - (starts - 1).repeat(width),
+            width=width,
+            first=first,
+            feature=features.repeat(len(self.sizes)),
+            node=np.arange(len(sizes)) % len(self.sizes),
+        )
+
+    def regrouped(self, lane: Ints, sizes: Ints) -> Self:
         """The batch of the rows in lane 0, then those in lane 1, and so on; lane -1 leaves.
 
         `lane` is given for each of `rows`. Rows keep their order, so they stay sorted.
         """
-        n_lanes, length = int(lane.max()) + 1, int(sizes.sum())
-        lanes = np.empty(self.data.n_rows, dtype=np.min_scalar_type(n_lanes))
-        lanes[self.rows] = np.where(lane < 0, n_lanes, lane)
-        order = np.empty((len(self.order), length), dtype=np.intp)
-        per_block = max(1, BLOCK_CELLS // self.order.shape[1])
-        for at in range(0, len(order), per_block):
-            rows = self.order[at : at + per_block]
-            moved = np.argsort(lanes.take(rows), axis=1, kind="stable")[:, :length]
-            moved += np.arange(len(rows))[:, None] * rows.shape[1]
-            order[at : at + per_block] = rows.take(moved)
-        return Batch(self.data, self.values, order, sizes)
+        n_lanes = int(lane.max()) + 1
+        lane_of = np.empty(self.data.n_rows, dtype=np.min_scalar_type(n_lanes))
+        lane_of[self.rows] = lane.astype(lane_of.dtype)  # -1 wraps round, and so sorts last
+        order = np.empty((len(self.order), sizes.sum()), dtype=np.intp)
+        for block in _blocks(*self.order.shape):
+            rows = self.order[block]
+            lanes = lane_of.take(rows)
+            if n_lanes > 2:
+                moved = lanes.argsort(kind="stable")[:, : order.shape[1]]
+                order[block] = np.take_along_axis(rows, moved, axis=1)
+            else:  # sieving twice is several times as fast as sorting
+                sieved = [rows.compress(lanes.ravel() == k).reshape(len(rows), -1) for k in (0, 1)]
+                np.concatenate(sieved, axis=1, out=order[block])
+        return replace(self, order=order, sizes=sizes)
+
+
+def _blocks(n_features: int, n_rows: int) -> list[slice]:
+    step = max(1, BLOCK_CELLS // n_rows)
+    return [slice(at, at + step) for at in range(0, n_features, step)]
+
+
+def _missing_last(values: Floats) -> Floats:
+    return np.asarray(np.fmin(values, np.inf))

@@ -7,26 +7,15 @@ import numpy as np
 import pandas as pd
 
 from treecore.cart import criteria
-from treecore.cart.arrays import Flags, Floats, Ints, Numbers
-from treecore.cart.batch import Batch, Target
+from treecore.cart.arrays import Flags, Floats, Ints, Numbers, starts_of
+from treecore.cart.batch import Batch
+from treecore.cart.cuts import RuleMaker
 from treecore.cart.dataset import Dataset
+from treecore.cart.leaders import make_rules
 from treecore.cart.rules import IS_PRESENT, Rule
 from treecore.cart.settings import Settings
-from treecore.cart.splits import RuleMaker, Search
+from treecore.cart.splits import Search
 from treecore.cart.wording import rule_text
-
-
-def target_of(batch: Batch, value: Numbers, impurity: Floats, squares: bool = False) -> Target:
-    """What the search tallies, given each node's value and impurity."""
-    data = batch.data
-    if data.classes:
-        return Target(data.y, len(data.classes))
-    # In standard units, neither a large offset nor a neighbour's scale can drown a node's sums.
-    distance = data.y[batch.rows] - value[batch.node_of]
-    distance -= (np.bincount(batch.node_of, distance) / batch.sizes)[batch.node_of]
-    standard = np.empty(data.n_rows)
-    standard[batch.rows] = distance / np.sqrt(np.where(impurity > 0, impurity, 1))[batch.node_of]
-    return Target(weights=(standard, standard**2) if squares else (standard,))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,31 +32,38 @@ class Candidates:
     score: Floats  # the gain, or the gain ratio
     allowed: Flags
     notes: tuple[str, ...]
-    _scan: Ints
-    _place: Ints
+    _scan: Ints  # for each feature
+    _place: Ints  # for each candidate, in its feature's scan
     _makers: list[RuleMaker]
 
     @classmethod
     def of(
         cls, data: Dataset, settings: Settings, min_leaf: int, mean: float, impurity: float
     ) -> "Candidates":
-        search = _search(data, settings, min_leaf, mean, impurity)
+        search = _search(data, settings, mean, impurity)
         none = np.empty(0, dtype=np.intp)
-        found: list[tuple[Numbers, ...]] = [(none,) * 6]
+        found: list[tuple[Numbers, ...]] = [(none, none * 1.0, none * 1.0, none > 0)]
+        found *= len(data.features)
+        scan_of = np.full(len(found), -1)
         makers: list[RuleMaker] = []
         for scan in search.scans():
-            real = np.flatnonzero(scan.smallest > 0)
-            arrays = (np.repeat(scan.feature, scan.width), scan.gain, scan.score, scan.smallest)
-            found.append((*(a[real] for a in arrays), np.full(len(real), len(makers)), real))
+            for feature, start, width in zip(
+                scan.feature, starts_of(scan.width), scan.width, strict=True
+            ):
+                real = np.flatnonzero(scan.smallest[start : start + width] > 0) + start
+                gain = score = _in_own_units(scan.gain[real], data, impurity)
+                if scan.score is not scan.gain:
+                    score = scan.score[real] * (gain > 0)
+                found[feature] = real, gain, score, scan.smallest[real] >= min_leaf
+            scan_of[scan.feature] = len(makers)
             makers.append(scan.rules)
-        joined = [np.concatenate(arrays) for arrays in zip(*found, strict=True)]
-        order = np.argsort(joined[0], kind="stable")
-        feature, gain, score, smallest, scan_of, place = (array[order] for array in joined)
-        unit = 1.0 if data.classes else impurity
-        gain, score = (np.where(a > criteria.TIE, a * unit, 0.0) for a in (gain, score))
+        places, gains, scores, allowed = zip(*found, strict=True)
+        features = np.arange(len(found)).repeat([len(real) for real in places])
+        gain = np.concatenate(gains)
+        score = np.concatenate(scores) if search.criterion == "gain_ratio" else gain
         return cls(
-            data, settings, min_leaf, mean, impurity, feature, gain, score,
-            smallest >= min_leaf, _notes(search), scan_of, place, makers,
+            data, settings, min_leaf, mean, impurity, features, gain, score,
+            np.concatenate(allowed), _notes(search), scan_of, np.concatenate(places), makers,
         )  # fmt: skip
 
     def __len__(self) -> int:
@@ -106,12 +102,8 @@ class Candidates:
         return 1 + int((self.allowed & (self.score > score + self.tolerance)).sum())
 
     def rules(self, indices: Ints) -> list[Rule]:
-        rules = np.full(len(indices), None)
-        for number in np.unique(self._scan[indices]):
-            mine = self._scan[indices] == number
-            made = self._makers[number](self._place[indices[mine]])
-            rules[mine] = np.fromiter(made, dtype=object, count=len(made))
-        return list(rules)
+        scans = self._scan[self.feature[indices]]
+        return list(make_rules(self._makers, scans, self._place[indices]))
 
     def rule(self, index: int) -> Rule:
         return self.rules(np.array([index]))[0]
@@ -139,16 +131,17 @@ class Candidates:
 
     def _children(self, chosen: Ints) -> dict[str, list[object]]:
         # The tallies are many times the size of the gains, so they are not kept.
-        search = _search(self.data, self.settings, self.min_leaf, self.mean, self.impurity, True)
+        search = _search(self.data, self.settings, self.mean, self.impurity, 2)
         third = "child_counts" if self.data.classes else "child_means"
         names = ("child_rows", "child_impurities", third)
         cells: dict[str, list[object]] = {name: [None] * len(chosen) for name in names}
         for number, scan in enumerate(search.scans()):
-            mine = np.flatnonzero(self._scan[chosen] == number)
-            sums, rows = (array[..., self._place[chosen[mine]]] for array in scan.children())
+            mine = np.flatnonzero(self._scan[self.feature[chosen]] == number)
+            tallies, rows = scan.children(self._place[chosen[mine]])
+            sums = search.target.in_full(tallies, rows)
             impurity = criteria.impurity(search.criterion, sums, np.maximum(rows, 1))
+            impurity = _in_own_units(impurity, self.data, self.impurity)
             if not self.data.classes:
-                impurity = impurity * self.impurity
                 sums = self.mean + sums[0] / np.maximum(rows, 1) * np.sqrt(self.impurity)
             counts = (rows > 0).sum(axis=0).tolist()
             for name, array in zip(names, (rows, impurity, sums), strict=True):
@@ -158,16 +151,16 @@ class Candidates:
 
 
 def _search(
-    data: Dataset,
-    settings: Settings,
-    min_leaf: int,
-    mean: float,
-    impurity: float,
-    squares: bool = False,
+    data: Dataset, settings: Settings, mean: float, impurity: float, powers: int = 1
 ) -> Search:
     batch = Batch.of(data, np.array([data.n_rows]))
-    target = target_of(batch, np.array([mean]), np.array([impurity]), squares)
-    return Search(batch, target, settings, np.array([min_leaf]))
+    return Search.of(batch, settings, np.array([mean]), np.array([impurity]), powers)
+
+
+def _in_own_units(amounts: Floats, data: Dataset, impurity: float) -> Floats:
+    """The search measures a numeric target's impurities and gains as shares of the node's."""
+    amounts[amounts <= criteria.TIE] = 0.0
+    return amounts if data.classes else amounts * impurity
 
 
 def _notes(search: Search) -> tuple[str, ...]:

@@ -4,9 +4,11 @@ Both work on tallies. `sums[k]` counts the rows of class k; for a numeric target
 the rows' distances from their node's mean and `sums[1]` the squares of those distances.
 """
 
+from functools import cache
+
 import numpy as np
 
-from treecore.cart.arrays import Floats, Numbers
+from treecore.cart.arrays import Floats, Ints, Numbers
 from treecore.cart.settings import Criterion
 
 TIE = 1e-12  # scores closer than this differ only by rounding
@@ -21,30 +23,63 @@ def impurity(criterion: Criterion, sums: Numbers, rows: Numbers | int) -> Floats
     return np.asarray((_n_log_n(rows) - _n_log_n(sums).sum(axis=0)) / rows)
 
 
-def gain_of_cuts(
-    criterion: Criterion, left: Numbers, left_rows: Numbers, total: Numbers, rows: Numbers
+def variance_gain(
+    left: Ints, left_rows: Ints, total: Ints, rows: Ints, width: Ints, last_class: bool
 ) -> Floats:
-    """The node's impurity less its two children's, weighted by size, for many cuts at once."""
-    right_rows = rows - left_rows
-    if criterion in ("entropy", "gain_ratio"):
-        bits = _n_log_n(rows) - _n_log_n(left_rows) - _n_log_n(right_rows)
-        for in_left, in_node in zip(left, total, strict=True):
-            bits += _n_log_n(in_left) + _n_log_n(in_node - in_left) - _n_log_n(in_node)
-        return np.asarray(bits / rows)
-    # Gini is the variance of "is it class k?", added over the classes. So both criteria gain by
-    # how far the left child's sums lie from its fair share of the node's.
-    share = left_rows / rows
-    mirrored = criterion == "gini" and len(left) == 2  # one class's surplus is the other's lack
-    terms = len(left) if criterion == "gini" and not mirrored else 1
-    squares = np.square(left[0] - share * total[0])
-    for k in range(1, terms):
-        squares += np.square(left[k] - share * total[k])
-    return np.asarray(squares / (left_rows * right_rows * (0.5 if mirrored else 1.0)))
+    """The drop in squared error or in Gini, for `width[i]` cuts of a node with `total[:, i]`.
+
+    Gini is the variance of "is it class k?", added over the classes. So both criteria gain by how
+    far the left child's sums lie from its fair share of the node's. `last_class` says that there
+    is one more class than there are tallies. The arithmetic is in place, as it is most of the work.
+    """
+    size = left_rows.astype(float)
+    shortfalls = (
+        _less(mean.repeat(width), size, sums) for mean, sums in zip(total / rows, left, strict=True)
+    )
+    together = next(shortfalls)
+    squares = together * together
+    for shortfall in shortfalls:
+        together += shortfall
+        squares += np.square(shortfall, out=shortfall)
+    if last_class:  # it has too many by as much as the others have too few
+        squares += np.square(together, out=together)
+    squares /= np.multiply(rows.astype(float).repeat(width) - size, size, out=size)
+    return squares
+
+
+def entropy_gain(left: Ints, left_rows: Ints, total: Ints, rows: Ints, width: Ints) -> Floats:
+    """The drop in entropy, in bits, for `width[i]` cuts of a node with `total[:, i]`."""
+    bits = _bits_to_part(left_rows, rows, width)
+    for in_left, in_node in zip(left, total, strict=True):
+        bits -= _bits_to_part(in_left, in_node, width)
+    bits -= _bits_to_part(left_rows - left.sum(axis=0), rows - total.sum(axis=0), width)
+    return np.asarray(bits / rows.repeat(width))
 
 
 def split_information(child_rows: Numbers) -> Floats:
     """The entropy of the children's sizes, by which gain ratio divides the gain."""
     return impurity("entropy", child_rows, child_rows.sum(axis=0))
+
+
+def _less(mean: Floats, size: Floats, sums: Ints) -> Floats:
+    mean *= size
+    mean -= sums
+    return mean
+
+
+def _bits_to_part(left: Ints, total: Ints, width: Ints) -> Floats:
+    """The bits that it takes to say which `left` of `total` rows go left."""
+    table = _n_log_n_table(int(total.max()).bit_length())
+    bits = table[total].repeat(width)
+    bits -= table.take(left, mode="clip")
+    bits -= table.take(total.repeat(width) - left, mode="clip")
+    return bits
+
+
+@cache
+def _n_log_n_table(n_bits: int) -> Floats:
+    """Looking a logarithm up is ten times as fast as working it out."""
+    return _n_log_n(np.arange(1 << n_bits))
 
 
 def _n_log_n(counts: Numbers | int) -> Floats:

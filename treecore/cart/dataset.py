@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from treecore.cart.arrays import Floats, Ints, Numbers
+from treecore.cart.arrays import Flags, Floats, Ints, Numbers
 from treecore.errors import InputError
 
 Task = Literal["classification", "regression"]
@@ -19,6 +19,7 @@ MAX_CLASSES = 100
 FEW_WHOLE_NUMBERS = 10
 UNSEEN = -1  # the code of a level that the table did not have
 LARGEST_TARGET = 1e150  # its square still fits in a float
+SAME_NAME = "Two columns have the same name. Rename or drop one."
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +118,10 @@ class Dataset:
     def class_names(self) -> tuple[str, ...]:
         return tuple(label_text(label) for label in self.classes)
 
+    @cached_property
+    def is_category(self) -> Flags:
+        return np.array([feature.kind == "category" for feature in self.features])
+
     def take(self, rows: Ints) -> Self:
         return replace(
             self,
@@ -132,6 +137,8 @@ class Dataset:
         absent = ", ".join(f"“{f.name}”" for f in self.features if f.name not in frame)
         if absent:
             raise InputError(f"The new rows lack these columns: {absent}. Add them, even if blank.")
+        if frame.columns[frame.columns.duplicated()].isin([f.name for f in self.features]).any():
+            raise InputError(SAME_NAME)
         return np.array([feature.encode(frame[feature.name]) for feature in self.features])
 
 
@@ -180,7 +187,7 @@ def _check_columns(frame: pd.DataFrame, target: str, names: Sequence[Any]) -> No
         if name not in frame:
             raise InputError(f"The table has no column “{name}”. Check the spelling.")
     if not frame.columns.is_unique or len(set(names)) < len(names):
-        raise InputError("Two columns have the same name. Rename or drop one.")
+        raise InputError(SAME_NAME)
     if target in names:
         raise InputError(f"“{target}” is the target, so it cannot also be a feature.")
     if not names:

@@ -37,7 +37,8 @@ def collapse_alphas(nodes: Nodes, is_split: Flags, risk: Floats) -> Floats:
             heapq.heappush(branches, branch)
         waiting[parent[node]] = branches
     for level in nodes.levels:
-        alphas[level] = np.minimum(alphas[level], alphas[nodes.parent[level]])
+        above = alphas[nodes.parent[level]]
+        np.minimum(alphas[level], above, out=alphas[level], where=above >= 0)
     return np.where(alphas < 0, -1.0, alphas / nodes.size[0])
 
 

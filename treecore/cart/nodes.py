@@ -12,7 +12,6 @@ import numpy as np
 
 from treecore.cart import criteria
 from treecore.cart.arrays import Flags, Floats, Ints, Numbers
-from treecore.cart.batch import Target
 from treecore.cart.dataset import Dataset
 from treecore.cart.rules import UNDECIDED, branches
 from treecore.cart.settings import Criterion, Settings
@@ -45,7 +44,7 @@ class Nodes:
     value: Numbers  # a row of class counts, or the mean
     impurity: Floats
     stop: Ints
-    rule: Numbers  # Rule objects; None at leaves
+    rule: Numbers  # Rule objects; at a leaf, the best rule that was turned down, or None
     gain: Floats
     fallback: Ints  # the branch for rows that no question can place: the largest
     by_hand: Flags
@@ -53,23 +52,24 @@ class Nodes:
     @classmethod
     def holding(
         cls,
-        data: Dataset,
-        criterion: Criterion,
-        rows: Ints,
+        y: Numbers,
         node_of: Ints,
         parent: Ints,
         depth: int,
+        data: Dataset,
+        criterion: Criterion,
     ) -> Self:
-        """New leaves, where `rows[i]` is in the leaf `node_of[i]`."""
+        """New leaves, where the row with the target `y[i]` is in the leaf `node_of[i]`."""
         count = len(parent)
-        size = np.bincount(node_of, minlength=count)
-        if data.classes:
-            value = Target(data.y, len(data.classes)).tally(rows, node_of, count).T
+        value: Numbers
+        if n_classes := len(data.classes):
+            value = np.bincount(node_of * n_classes + y, None, count * n_classes).reshape(count, -1)
+            size = value.sum(axis=1)
             impurity = criteria.impurity(criterion, value.T, size)
         else:
             # Measuring from one of the leaf's own targets keeps a large offset out of the sums.
-            anchor = np.empty(count)
-            anchor[node_of] = y = data.y[rows]
+            size, anchor = np.bincount(node_of, minlength=count), np.empty(count)
+            anchor[node_of] = y
             y = y - anchor[node_of]
             mean = np.bincount(node_of, y, count) / size
             impurity = np.bincount(node_of, (y - mean[node_of]) ** 2, count) / size

@@ -6,9 +6,11 @@ import numpy as np
 
 from treecore.cart.arrays import Ints, starts_of
 from treecore.cart.batch import Batch
-from treecore.cart.rules import UNDECIDED, Rule, branches
+from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule, branches
 from treecore.cart.settings import Settings
 from treecore.cart.surrogates import with_surrogates
+
+_ALL_ONE_WAY = Rule(0, IS_PRESENT, missing=0)
 
 
 class Routed(NamedTuple):
@@ -18,7 +20,9 @@ class Routed(NamedTuple):
     branch: Ints  # for each of the batch's rows
 
 
-def route(batch: Batch, rules: list[Rule], settings: Settings) -> Routed:
+def route(batch: Batch, chosen: list[Rule | None], settings: Settings) -> Routed:
+    """The answers for nodes that have no rule mean nothing."""
+    rules = [rule or _ALL_ONE_WAY for rule in chosen]
     node_of, columns = batch.node_of, batch.data.columns
     n_branches = np.array([rule.n_branches for rule in rules])
     branch = branches(rules, node_of, columns, batch.rows)
@@ -26,7 +30,7 @@ def route(batch: Batch, rules: list[Rule], settings: Settings) -> Routed:
         rules, branch = _low_mean_first(batch, rules, n_branches, branch)
     fallback = _largest(node_of, branch, n_branches, settings)
     if settings.missing == "surrogates":
-        rules = with_surrogates(batch, rules, branch, settings.left_child == "low_mean")
+        rules = with_surrogates(batch, rules, branch, settings.asks_less_than(batch.data))
         lost = np.flatnonzero(branch == UNDECIDED)
         branch[lost] = branches(rules, node_of[lost], columns, batch.rows[lost])
         # rpart sends stranded training rows after the majority of those that could answer, and

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecore.cart.arrays import Floats, Ints
+from treecore.cart.arrays import Flags, Floats, Ints
 
 UNDECIDED = -1
 IS_PRESENT = np.inf  # every value is below it, so this threshold parts present from missing
@@ -78,7 +78,7 @@ def _answers(rules: Sequence[Rule], asked: Ints, columns: Floats, rows: Ints) ->
     return taken
 
 
-def midpoints(low: Floats, high: Floats, strict: bool) -> Floats:
+def midpoints(low: Floats, high: Floats, strict: Flags | bool) -> Floats:
     """Thresholds between neighbouring values. Where `high` is infinite they are IS_PRESENT."""
     middle = low / 2 + high / 2
     # Halfway from 5.1 to 5.2 must be the 5.15 that is printed, not 5.1499999999999995.
@@ -88,4 +88,4 @@ def midpoints(low: Floats, high: Floats, strict: bool) -> Floats:
     middle = np.where((low < tidy) & (tidy < high), tidy, middle)
     # Adjacent floats have nothing between them.
     between = (low < middle) & (middle < high) | np.isinf(high)
-    return np.where(between, middle, high if strict else low)
+    return np.where(between, middle, np.where(strict, high, low))

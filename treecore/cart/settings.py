@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
-from treecore.cart.dataset import Task
+import numpy as np
+
+from treecore.cart.arrays import Flags
+from treecore.cart.dataset import Dataset, Task
 from treecore.errors import InputError
 
 Criterion = Literal["gini", "entropy", "gain_ratio", "squared_error"]
@@ -91,6 +94,12 @@ class Settings:
         if (criterion == "squared_error") != (task == "regression"):
             raise InputError(f"The criterion “{criterion}” does not suit {task}. Leave it unset.")
         return criterion
+
+    def asks_less_than(self, data: Dataset) -> Flags:
+        """The features whose questions are "x < t", and not "x ≤ t"."""
+        if self.left_child == "yes":
+            return np.zeros(len(data.features), dtype=bool)
+        return np.array([feature.kind == "number" for feature in data.features])
 
     def rows_in_leaf(self, n_rows: int) -> int:
         # The rounding keeps 7% of 100 rows from becoming 8.

@@ -239,7 +239,7 @@ class Step:
         """Searched afresh on each use, since a large tree's would not fit in memory."""
         node, tree = self.node, self.node.tree
         min_leaf = tree.settings.rows_in_leaf(tree.data.n_rows)
-        rows = tree.data.take(node.rows)
+        rows = tree.data.take(node.rows) if node.id else tree.data
         return Candidates.of(rows, tree.settings, min_leaf, node.prediction, node.impurity)
 
     @property
