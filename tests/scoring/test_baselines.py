@@ -73,6 +73,8 @@ def test_regression_baselines_match_scikit_learn():
     stump = DecisionTreeRegressor(max_depth=1).fit(data.columns.T, data.y)
     assert np.allclose(one_r(data).predict(data.columns), stump.predict(data.columns.T))
     assert one_r(data).rule[0] == "If Years ≤ 4.5, predict 225.8."
+    close = Dataset.from_frame(pd.DataFrame({"x": [0, 1], "y": [1000.1, 1000.4]}), "y")
+    assert one_r(close).rule == ("If x ≤ 0.5, predict 1000.1.", "If x > 0.5, predict 1000.4.")
     assert zero_r(data).score(data).rmse == pytest.approx(data.y.std())
 
 

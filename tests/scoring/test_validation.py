@@ -25,6 +25,7 @@ SETTINGS = [
     Settings(),
     Settings(min_leaf=0.04),
     Settings(max_leaves=7),
+    Settings(max_leaves=6, order="depth"),
     Settings(max_leaves=9, categories="branches"),
     Settings.sklearn(ccp_alpha=0.004),
     Settings.rpart(min_split=8),
@@ -111,7 +112,7 @@ def test_the_path_equals_refitting(task, settings):
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("settings", [*SETTINGS, Settings(max_leaves=6, order="depth")])
+@pytest.mark.parametrize("settings", SETTINGS)
 def test_the_grid_equals_refitting(task, settings):
     data = table(task, time=settings.min_leaf < 1)
     grid, folds = tune(data, settings, (2, 4, 9), (1e-6, 0.03, 0.1), 3), make_folds(data, 3)
@@ -119,21 +120,6 @@ def test_the_grid_equals_refitting(task, settings):
         expected = pooled_error(data, folds, lambda rows, c=cell: grow(rows, grid.settings_at(*c)))
         assert grid.error[cell] == pytest.approx(expected)
     assert grid.error[grid.best] == pytest.approx(grid.error.min())
-
-
-@pytest.mark.parametrize("task", TASKS)
-def test_under_a_leaf_limit_the_path_equals_growing_and_then_pruning(task):
-    data, settings = table(task), Settings(max_leaves=6, order="depth")
-    result = cross_validate(data, settings, 3)
-
-    def cheapest(rows, cost):
-        table = (path := pruning_path(grow(rows, settings))).to_frame()
-        return path.subtree((table.train_error + cost * table.leaves)[::-1].round(12).idxmin())
-
-    for index in range(1, len(result.path) - 1):
-        cost = np.sqrt(result.path.alpha[index : index + 2].prod())
-        expected = pooled_error(data, make_folds(data, 3), lambda rows, c=cost: cheapest(rows, c))
-        assert result.error[index] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("task", TASKS)

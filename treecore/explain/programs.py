@@ -10,6 +10,7 @@ import numpy as np
 from treecore.cart.dataset import Dataset
 from treecore.cart.prune import pruning_path
 from treecore.cart.settings import Settings
+from treecore.cart.splits import MOST_LEVELS
 from treecore.cart.tree import Tree
 from treecore.explain.function import python_function
 from treecore.explain.spreadsheet import FORMULA_START, csv_bytes, is_escaped, training_frame
@@ -179,7 +180,7 @@ def _sklearn_differences(tree: Tree, is_described: bool) -> dict[str, bool]:
 
 def _rpart_differences(tree: Tree, is_described: bool) -> dict[str, bool]:
     data, settings, blank = tree.data, tree.settings, np.isnan(tree.data.columns)
-    has_categories = any(feature.kind == "category" for feature in data.features)
+    most_levels = max(len(f.levels) if f.kind == "category" else 0 for f in data.features)
     return {
         "rpart prunes by a shortcut and lets rounding settle ties, so a close call can go the "
         "other way.": True,
@@ -192,8 +193,10 @@ def _rpart_differences(tree: Tree, is_described: bool) -> dict[str, bool]:
             blank.all(axis=0).any()
         ),
         "rpart parts a category's levels in two, and never gives each a branch.": (
-            settings.categories == "branches" and has_categories
+            settings.categories == "branches" and most_levels > 2
         ),
+        "With more than two classes rpart tries every subset of a category's levels, which can "
+        "take hours where there are many.": len(data.classes) > 2 and most_levels > MOST_LEVELS,
         "rpart stops where no split gains anything.": settings.split_on_zero_gain,
         f"rpart stops at depth {RPART_DEPTH}.": tree.depth > RPART_DEPTH,
         "rpart cannot cut or stop this tree in the same way, so the script prunes to the nearest "

@@ -13,6 +13,7 @@ from treecore.cart.dataset import Dataset, Feature
 from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule
 from treecore.cart.tree import Node, Tree
 from treecore.cart.wording import DAY, answer_text, threshold_text, value_text
+from treecore.explain.arithmetic import amount, percent, prediction_text
 from treecore.explain.conditions import (
     Condition,
     answers,
@@ -21,7 +22,6 @@ from treecore.explain.conditions import (
     leaf_conditions,
     own_question,
 )
-from treecore.scoring.baselines import prediction_text
 from treecore.scoring.metrics import as_error, losses, outcome
 
 Decider = Literal["answer", "learned side", "surrogate", "larger child"]
@@ -81,7 +81,7 @@ def leaf_rules(
             number=leaf.number,
             conditions=conditions,
             prediction=leaf.prediction,
-            conclusion=f"{data.target} = {prediction_text(data, leaf.prediction)}",
+            conclusion=f"{data.target} = {prediction_text(leaf)}",
             n_rows=leaf.n_rows,
             coverage=leaf.n_rows / data.n_rows,
             probability=int(leaf.counts.max()) / leaf.n_rows if data.classes else None,
@@ -146,15 +146,15 @@ def _joined(conditions: Sequence[Condition], word: str, exact: bool) -> str:
 
 
 def _figures(rule: LeafRule, is_tested: bool) -> list[str]:
-    figures = [f"Training rows: {rule.n_rows:,} ({rule.coverage:.1%} of all)."]
+    figures = [f"Training rows: {rule.n_rows:,} ({percent(rule.coverage, 1)} of all)."]
     if rule.probability is not None:
-        figures.append(f"Probability: {rule.probability:.1%}.")
+        figures.append(f"Probability: {percent(rule.probability, 1)}.")
     if is_tested:
         figures.append(f"Test rows: {rule.test_rows:,}.")
     if rule.test_accuracy is not None:
-        figures.append(f"Test accuracy: {rule.test_accuracy:.1%}.")
+        figures.append(f"Test accuracy: {percent(rule.test_accuracy, 1)}.")
     if rule.test_rmse is not None:
-        figures.append(f"Test RMSE: {rule.test_rmse:.4g}.")
+        figures.append(f"Test RMSE: {amount(rule.test_rmse)}.")
     return [" ".join(figures)]
 
 

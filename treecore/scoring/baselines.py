@@ -67,15 +67,18 @@ class _OneR(Baseline):
         return self.buckets.predict(columns)
 
 
-def prediction_text(data: Dataset, prediction: float) -> str:
-    """The name of a class, or a mean to four digits."""
-    return data.class_names[int(prediction)] if data.classes else number_text(prediction, 4)
+def _prediction_text(data: Dataset, prediction: float) -> str:
+    """The name of a class, or a mean to four digits, and more if the targets share their first."""
+    if data.classes:
+        return data.class_names[int(prediction)]
+    shared = np.log10(max(abs(prediction) / (np.ptp(data.y) or np.inf), 1))
+    return number_text(prediction, min(4 + int(shared), 15))
 
 
 def zero_r(train: Dataset) -> Baseline:
     """Always the commonest class, or the mean."""
     tree = grow(train, Settings(max_depth=0))
-    rule = f"Always predict {prediction_text(train, tree.root.prediction)}."
+    rule = f"Always predict {_prediction_text(train, tree.root.prediction)}."
     return _Stump("ZeroR" if train.classes else "The mean", None, (rule,), tree)
 
 
@@ -113,7 +116,7 @@ def _single_split(train: Dataset) -> Baseline:
         return _Stump("A single split", None, zero_r(train).rule, tree)
     rule = tuple(
         f"If {root.feature.name} {answer_text(root.feature, root.rule, child.branch)}, "
-        f"predict {prediction_text(train, child.prediction)}."
+        f"predict {_prediction_text(train, child.prediction)}."
         for child in root.children
     )
     return _Stump("A single split", root.feature.name, rule, tree)

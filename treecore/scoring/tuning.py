@@ -135,7 +135,7 @@ def tune(
     depths, cps = tuple(sorted(set(depths))), tuple(sorted(set(cps)))
     widest = _cell(settings, depths[-1], cps[0])
     if settings.max_leaves:
-        # Which splits fit under a leaf limit depends on the cell, so each cell applies it anew.
+        # Which splits fit under a leaf limit depends on the depth, so each depth applies it anew.
         reach = min(depths[-1], settings.max_leaves - 1)
         widest = replace(widest, max_depth=reach, max_leaves=None, cp=None)
     trials = Trials.run(data, widest, make_folds(data, folds, seed), progress)
@@ -152,20 +152,9 @@ def _cell(settings: Settings, depth: int, cp: float) -> Settings:
 def _row(trial: Trial, settings: Settings, depth: int, cps: Floats) -> Floats:
     """One fold's losses, squared losses and leaves at this depth, for each cp."""
     tree = trial.tree.to_depth(depth)
-    risk = tree.grown.risk(settings)
-    figures = (trial.sums, trial.squares, np.ones(len(risk)))
-
-    def pruned(view: Tree, costs: Floats) -> Floats:
-        path = pruning_path(view)
-        chosen = subtrees_at(path, costs / tree.data.n_rows)
-        return np.array([path.over_leaves(figure)[chosen] for figure in figures])
-
-    if not settings.max_leaves:
-        return pruned(tree, cps * risk[0])
-    cells = []
-    for cost in cps * risk[0]:
-        # Growth spends no leaves on a node whose whole risk is less than a leaf's cost.
-        view = tree.keeping(risk > cost)
-        view = view.cut(tree.grown.examined(settings, view.is_split)[1])
-        cells.append(pruned(view, np.array([cost])))
-    return np.hstack(cells)
+    if settings.max_leaves:
+        tree = tree.cut(tree.grown.examined(settings, tree.is_split)[1])
+    path = pruning_path(tree)
+    chosen = subtrees_at(path, cps * tree.grown.risk(settings)[0] / tree.data.n_rows)
+    figures = (trial.sums, trial.squares, np.ones(len(tree.grown)))
+    return np.array([path.over_leaves(figure)[chosen] for figure in figures])

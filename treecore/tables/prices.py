@@ -49,14 +49,15 @@ class PriceRecipe:
     @property
     def meaning(self) -> str:
         """What the two classes stand for, and which of them a tie gets."""
-        later, margin = f"date {self.horizon:,} after this one", f"{self.margin * 100:g}%"
+        ahead, margin = f"{self.horizon:,}", f"{self.margin * 100:g}%"
         return {
-            "up": f"The class is +1 if the price is higher on {later}, and −1 if it is lower or "
-            "unchanged.",
-            "margin": f"The class is +1 if the price is more than {margin} higher on {later}, and "
-            f"−1 otherwise, even for a rise of exactly {margin}.",
-            "trend": f"The class is +1 (trending) if the price is more than {margin} higher or "
-            f"lower on {later}, and −1 (sideways) if it moved by {margin} or less.",
+            "up": f"Looking ahead by {ahead} in the series, the class is +1 if the price is "
+            "higher, and −1 if it is lower or unchanged.",
+            "margin": f"Looking ahead by {ahead} in the series, the class is +1 if the price is "
+            f"more than {margin} higher, and −1 otherwise, even for a rise of exactly {margin}.",
+            "trend": f"Looking ahead by {ahead} in the series, the class is +1 (trending) if the "
+            f"price is more than {margin} higher or lower, and −1 (sideways) if it moved by "
+            f"{margin} or less.",
         }[self.rule]
 
 
