@@ -208,9 +208,6 @@ def _decision(node: Node, branch: int, row: Floats) -> tuple[Decider, str]:
 
 
 def _claim(feature: Feature, rule: Rule, branch: int, exact: bool) -> str:
-    if feature.kind == "ordered" and rule.strict:
-        # The words name the last of the lower levels, so the sign must include it.
-        rule = rule._replace(threshold=math.nextafter(rule.threshold, -math.inf), strict=False)
     return f"{feature.name} {answer_text(feature, rule, branch, exact)}"
 
 
