@@ -85,3 +85,28 @@ def test_other_archives_and_empty_sheets_are_refused():
         read(buffer.getvalue())
     with pytest.raises(InputError, match="empty"):
         read(saved(workbook(data=[])))
+
+
+def open_document(repeats):
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    word = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
+    number = '<table:table-cell office:value-type="float" office:value="1.5"/>'
+    buffer = file(b"")
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content xmlns:office="{space}:office:1.0" '
+            f'xmlns:table="{space}:table:1.0"><table:table table:name="data">'
+            f"<table:table-row>{word('x')}{word('y')}</table:table-row>"
+            f'<table:table-row table:number-rows-repeated="{repeats}">{number}{word("a")}'
+            "</table:table-row></table:table></office:document-content>",
+        )
+    return buffer.getvalue()
+
+
+def test_open_document_files_and_their_repeated_rows():
+    assert cells(read(open_document(2)).frame) == {"x": [1.5, 1.5], "y": ["a", "a"]}
+    with pytest.raises(InputError, match="too large an area"):
+        read(open_document(300_000_000))

@@ -8,6 +8,8 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 # A file within the size limit cannot fill more cells than this: each takes a digit and a separator.
 MAX_CELLS = MAX_BYTES // 2
+# Nor can a sheet fill more than this, and its reader takes memory for empty cells as well.
+MAX_SHEET_CELLS = MAX_BYTES // 16
 # Until titles and empty rows and columns are cleared away, a table at the limits looks larger.
 _SPARE_ROWS = 1_100_000
 _SPARE_COLUMNS = 24
@@ -40,7 +42,7 @@ def check_extent(rows: int, columns: int) -> None:
     check_area(rows, columns, MAX_CELLS)
 
 
-def check_area(rows: int, columns: int, max_cells: int) -> None:
+def check_area(rows: int, columns: int, max_cells: int = MAX_SHEET_CELLS) -> None:
     if rows * columns > max_cells:
         raise InputError(
             f"The cells spread over {rows:,} rows and {columns:,} columns, which is too large an "

@@ -2,12 +2,10 @@
 
 import datetime
 import io
-import re
-import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +13,7 @@ import pyarrow.compute as pc
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotLoaded,
     MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
@@ -22,15 +21,13 @@ from python_calamine import (
 )
 
 from treecore.errors import InputError
+from treecore.tables.archive import check_sheet, check_workbook
 from treecore.tables.cells import MISSING_MARKS, Cells, Grid, Mask, Texts, batches, emptied
-from treecore.tables.limits import MAX_BYTES, check_area, check_bytes, check_extent
+from treecore.tables.limits import MAX_SHEET_CELLS, check_area, check_extent
 from treecore.tables.notes import quoted, quoted_list
 from treecore.tables.table import Progress, ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# The reader sets aside 32 bytes for each cell of a sheet's area, filled or not.
-_MAX_AREA = MAX_BYTES // 8
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -43,7 +40,7 @@ def read_workbook(
     """Give the cells, the options with the sheet that was used, and the names of all sheets."""
     try:
         if data.startswith(_ZIP):
-            check_bytes(sum(part.file_size for part in _archive(data).infolist()))
+            check_workbook(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
@@ -76,10 +73,6 @@ def read_workbook(
     return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 
 
-def _archive(data: bytes) -> zipfile.ZipFile:
-    return zipfile.ZipFile(io.BytesIO(data))
-
-
 def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
     """The first sheet that holds a table, passing over covers and notes."""
     best, best_size = None, -1
@@ -96,37 +89,14 @@ def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> C
 
 
 def _load(data: bytes, book: CalamineWorkbook, name: str) -> CalamineSheet:
-    if data.startswith(_ZIP) and "xl/workbook.xml" in _archive(data).namelist():
-        _refuse_strays(_archive(data), name)
+    if data.startswith(_ZIP):
+        check_sheet(data, name)
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     except MergedCellsNotSupported:  # in OpenDocument files
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    check_area(sheet.height, sheet.width, _MAX_AREA)
+    check_area(sheet.height, sheet.width)
     return sheet
-
-
-def _refuse_strays(archive: zipfile.ZipFile, name: str) -> None:
-    """One stray cell in a far corner would make the reader ask for more memory than there is."""
-    tabs = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    tab = next(tab for tab in tabs if tab.get("name") == name)
-    link = next(value for key, value in tab.items() if key.endswith("}id"))
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
-    rows, columns, tail = 0, 0, b""
-    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
-        while block := part.read(2**20):
-            if found := _FILLED_CELL.findall(tail + block):
-                letters, numbers = zip(*found, strict=True)
-                rows = max(rows, *map(int, set(numbers)))
-                columns = max(columns, *map(_column_number, set(letters)))
-                check_area(rows, columns, _MAX_AREA)
-            tail = block[-256:]
-
-
-def _column_number(letters: bytes) -> int:
-    places = enumerate(reversed(letters.upper()))
-    return sum((letter - ord("A") + 1) * int(26**place) for place, letter in places)
 
 
 def _values(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
@@ -135,7 +105,10 @@ def _values(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
     check_extent(sheet.height, sheet.width)
     top, left = sheet.start
     rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
-    if merged := _fill_merged(rows, sheet.merged_cell_ranges or [], top, left):
+    ranges = []
+    with suppress(MergedCellsNotSupported, MergedCellsNotLoaded):
+        ranges = sheet.merged_cell_ranges or []
+    if merged := _fill_merged(rows, ranges, top, left):
         notes.append(
             f"Cells merged down a column gave their value to each row ({merged:,} in all)."
         )
@@ -166,7 +139,7 @@ def _fill_merged(rows: list[list[Any]], ranges: list[Any], top: int, left: int) 
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
                 filled += 1
-        if filled > _MAX_AREA:  # only overlapping ranges, which no spreadsheet writes
+        if filled > MAX_SHEET_CELLS:  # only overlapping ranges, which no spreadsheet writes
             raise ValueError("merged cells overlap")
     return filled
 
