@@ -8,14 +8,19 @@ from treecore.cart.settings import Settings
 from treecore.cart.tree import Tree
 from treecore.errors import InputError
 from treecore.scoring.validation import cross_validate
+from treecore.tables.read import read_table
+from treecore.tables.table import ReadOptions, Table
 
 __all__ = [
     "Dataset",
     "InputError",
+    "ReadOptions",
     "Settings",
+    "Table",
     "Tree",
     "cross_validate",
     "grow",
     "pruning_path",
+    "read_table",
     "train_test_split",
 ]

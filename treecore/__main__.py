@@ -1,0 +1,3 @@
+from treecore.cli import main
+
+main()

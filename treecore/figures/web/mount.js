@@ -1,0 +1,38 @@
+// Joins a Stage to Streamlit.
+import { Stage } from "./stage.js";
+
+function load(kind, attribute, name, more) {
+  return new Promise((onload, onerror) => {
+    const address = { [attribute]: new URL(name, import.meta.url).href };
+    document.head.append(Object.assign(document.createElement(kind), address, more, { onload, onerror }));
+  });
+}
+
+// Streamlit adds an entry to the history for every change of address. Back should undo a change to
+// the work, so an entry that has no workspace yet, or differs only in its step, is overwritten.
+const pushState = history.pushState.bind(history);
+history.pushState = (state, title, address) => {
+  const [now, next] = [new URL(location.href), new URL(address, location.href)];
+  const isSameWork = [null, next.searchParams.get("w")].includes(now.searchParams.get("w"));
+  if (now.pathname === next.pathname && isSameWork) history.replaceState(state, title, address);
+  else pushState(state, title, address);
+};
+
+await Promise.all([load("script", "src", "plotly.min.js"), load("link", "href", "stage.css", { rel: "stylesheet" })]);
+
+const stages = new WeakMap();
+
+export function mount({ parentElement, data, setTriggerValue }) {
+  if (!stages.has(parentElement)) {
+    stages.set(parentElement, new Stage(parentElement.appendChild(document.createElement("div"))));
+  }
+  const stage = stages.get(parentElement);
+  stage.send = (event) => setTriggerValue("event", event);
+  stage.update(JSON.parse(data.json));
+}
+
+export function unmount({ parentElement }) {
+  stages.get(parentElement)?.close();
+  stages.get(parentElement)?.root.remove();
+  stages.delete(parentElement);
+}

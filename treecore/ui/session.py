@@ -1,0 +1,94 @@
+"""The student's desk, kept in the session and mirrored in the address."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from treecore.errors import InputError
+from treecore.work.desk import Desk
+from treecore.work.keeping import to_link
+
+FILE_VARIABLE = "TREECORE_FILE"
+QUIET_SECONDS = 0.4  # work that ends sooner shows no progress bar
+
+
+def desk() -> Desk:
+    if "desk" not in st.session_state:
+        st.session_state.desk = Desk.first(_report)
+        if name := os.environ.get(FILE_VARIABLE):
+            with complaints():
+                open_file(Path(name).name, Path(name).read_bytes())
+    current: Desk = st.session_state.desk
+    return current
+
+
+def open_file(name: str, content: bytes) -> None:
+    desk().open_file(name, content, st.get_option("server.maxUploadSize") << 20)
+
+
+@contextmanager
+def complaints() -> Iterator[None]:
+    """Keep an InputError's message to show at the top of the page."""
+    try:
+        yield
+    except InputError as error:
+        st.session_state.complaint = str(error)
+
+
+def bound(key: str, value: object, apply: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and pass what the student enters to `apply`.
+
+    The desk is the only truth: after a refused change, an undo or a link, the widget follows it.
+    """
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        with complaints():
+            apply(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
+
+
+def read_address() -> None:
+    """Follow the address on arrival and on Back or Forward. At other times it lags the desk."""
+    context = get_script_run_ctx()
+    is_arrival = "has_arrived" not in st.session_state
+    if "w" in st.query_params and (is_arrival or (context and context.is_history_navigation)):
+        with complaints():
+            desk().open_link(st.query_params.to_dict())
+    st.session_state.has_arrived = True
+
+
+def write_address() -> None:
+    query = to_link(desk().awaited or desk().workspace)
+    if any(st.query_params.get(name) != query.get(name) for name in ("w", "step")):
+        others = {name: value for name, value in st.query_params.items() if name != "step"}
+        st.query_params.from_dict(others | query)
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    """Within this, long work shows a progress bar and gives way to the next click."""
+    place = st.container(key="progress").empty()
+    st.session_state.progress = place, time.monotonic() + QUIET_SECONDS
+    yield
+    if st.session_state.pop("progress_is_shown", False):
+        place.empty()
+    del st.session_state.progress
+
+
+def _report(task: str, done: float) -> None:
+    if get_script_run_ctx(suppress_warning=True) is None or "progress" not in st.session_state:
+        return
+    place, due = st.session_state.progress
+    if time.monotonic() >= due:
+        st.session_state.progress = place, time.monotonic() + 0.1
+        st.session_state.progress_is_shown = True
+        place.progress(min(done, 1.0), f"{task}…")

@@ -1,0 +1,84 @@
+"""The menus that every page has: the data, the settings, and sharing."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from treecore.scenes.animation import animation_html
+from treecore.tables.samples import SAMPLES
+from treecore.tables.shapes import SHAPES
+from treecore.ui.session import bound, complaints, desk, open_file
+from treecore.ui.settings import settings_label, settings_menu
+from treecore.ui.text import say
+from treecore.work.keeping import SAVED_WORK_SUFFIX, to_file, to_link
+from treecore.work.workspace import Source
+
+
+def toolbar() -> None:
+    source_chooser("source", width=190, label_visibility="collapsed")
+    label = settings_label(desk().workspace.settings)
+    # Closed menus are not built, which keeps every other click quick.
+    settings = st.popover(label, key="settings", on_change="rerun")
+    if settings.open:
+        with settings, st.container(width=400):
+            settings_menu()
+    share = st.popover("Share", key="share", on_change="rerun")
+    if share.open:
+        with share, st.container(width=400):
+            _share_menu()
+
+
+def source_chooser(key: str, **look: Any) -> None:
+    """A list of the student's file, the samples and the shapes."""
+    current, upload = desk().workspace.problem.source, desk().shelf.source
+    sources = [upload] if upload else []
+    sources += [Source("sample", name) for name in SAMPLES]
+    sources += [Source("shape", name) for name in SHAPES]
+    titled = {
+        source.title
+        + {"file": " (your file)", "shape": " (synthetic)"}.get(source.kind, ""): source
+        for source in sources
+    }
+    shown = next(
+        title
+        for title, source in titled.items()
+        if source.kind == current.kind and (source.name == current.name or source.kind == "file")
+    )
+    st.selectbox(
+        "Data", titled, **look, **bound(key, shown, lambda title: desk().open(titled[title]))
+    )
+
+
+def file_uploader(label: str, key: str, suffixes: list[str] | None = None) -> None:
+    """Opens what is dropped on it, then empties itself, so that the bytes are held only once."""
+    turn = st.session_state.setdefault(f"{key} turn", 0)
+    if file := st.file_uploader(label, suffixes, key=f"{key} {turn}"):
+        with complaints():
+            open_file(file.name, file.getvalue())
+        st.session_state[f"{key} turn"] += 1
+        st.rerun()
+
+
+def _share_menu() -> None:
+    at = desk()
+    say("This link opens the same data, tree, cuts and step.")
+    st.code(f"{st.context.url}?{urlencode(to_link(at.workspace))}", language=None)
+    if at.workspace.problem.source.kind == "file":
+        say("It holds none of your rows, so whoever opens it is asked for the same file.", "aside")
+    with st.container(horizontal=True):
+        st.download_button(
+            "Save my work",
+            lambda: to_file(at.workspace, at.shelf),
+            f"my-tree{SAVED_WORK_SUFFIX}",
+            "application/zip",
+            help="One file, with your data in it.",
+        )
+        st.download_button(
+            "Download this animation",
+            lambda: animation_html(at.study),
+            "growing-tree.html",
+            "text/html",
+            help="One web page that plays with no network. It contains the plotted rows.",
+        )
+    file_uploader("Open saved work", "saved work", [SAVED_WORK_SUFFIX])
