@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from treecore import Dataset, Settings, grow
+from treecore import Dataset, grow
 from treecore.cart.wording import rule_text
 
 ROOT = Path(__file__).parents[2]

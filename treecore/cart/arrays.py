@@ -13,7 +13,8 @@ Numbers = NDArray[Any]
 
 def starts_of(sizes: Ints) -> Ints:
     """Where each group begins, given the size of each."""
-    return sizes.cumsum() - sizes
+    starts: Ints = sizes.cumsum() - sizes
+    return starts
 
 
 def restarted(totals: Ints, starts: Ints, sizes: Ints) -> Ints:

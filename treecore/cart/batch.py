@@ -32,6 +32,7 @@ class Runs:
     first: Ints
     feature: Ints
     node: Ints
+    may_be_missing: bool
 
     @cached_property
     def last(self) -> Ints:
@@ -39,21 +40,23 @@ class Runs:
 
     @cached_property
     def has_missing(self) -> Flags:
+        if not self.may_be_missing:
+            return np.zeros(len(self.width), dtype=bool)
         return np.isinf(self.value(self.last))
 
     @cached_property
     def blank(self) -> tuple[Ints, Ints]:
         """For each group, the tallies and the number of the rows that lack the value."""
-        sums, rows = self.alone(self.last, self.width == 1)
+        sums, rows = self._alone(self.last, self.width == 1)
         return sums * self.has_missing, rows * self.has_missing
 
     @cached_property
     def each(self) -> tuple[Ints, Ints]:
         """For each run, the tallies and the number of its own rows."""
         runs = np.arange(len(self.left_rows))
-        return self.alone(runs, runs == self.first.repeat(self.width))
+        return self._alone(runs, runs == self.first.repeat(self.width))
 
-    def alone(self, runs: Ints, is_first: Flags) -> tuple[Ints, Ints]:
+    def _alone(self, runs: Ints, is_first: Flags) -> tuple[Ints, Ints]:
         sums, rows = (
             totals.take(runs, axis=-1) - totals.take(runs - 1, axis=-1) * ~is_first
             for totals in (self.left, self.left_rows)
@@ -67,19 +70,21 @@ class Batch:
     order: Ints  # order[f] lists each node's rows in turn, sorted by feature f
     sizes: Ints  # for each node
     repeats: Flags  # for each feature: whether any two rows share a value
+    gaps: Flags  # and whether any row lacks one
 
     @classmethod
     def of(cls, data: Dataset, sizes: Ints) -> Self:
         """A batch whose nodes hold the data's rows in turn, `sizes[i]` of them in node i."""
         order = np.empty(data.columns.shape, dtype=np.intp)
-        repeats = np.empty(len(order), dtype=bool)
-        for block in _blocks(*order.shape):
+        repeats, gaps = np.empty((2, len(order)), dtype=bool)
+        for block in _blocks(len(order), data.n_rows):
             values = _missing_last(data.columns[block])
             for start, end in zip(starts_of(sizes), sizes.cumsum(), strict=True):
                 np.add(values[:, start:end].argsort(), start, out=order[block, start:end])
-            values = values.take(order[block] + np.arange(len(values))[:, None] * data.n_rows)
+            values = _gathered(values, np.arange(len(values)), order[block])
             repeats[block] = (values[:, 1:] == values[:, :-1]).any(axis=1)
-        return cls(data, order, sizes, repeats)
+            gaps[block] = np.isinf(values).any(axis=1)
+        return cls(data, order, sizes, repeats, gaps)
 
     @property
     def rows(self) -> Ints:
@@ -93,19 +98,25 @@ class Batch:
     def runs(self, target: Target, categories: bool) -> Iterator[Runs]:
         """Block by block, the runs of the features that are categories, or of the others."""
         features = np.flatnonzero(self.data.is_category == categories)
-        for block in _blocks(len(features), len(self.rows)):
-            yield self._runs(features[block], target)
+        blocks = [features[block] for block in _blocks(len(features), len(self.rows))]
+        groups = {count: self._groups(count) for count in set(map(len, blocks))}
+        for block in blocks:
+            yield self._runs(block, target, *groups[len(block)])
 
-    def _runs(self, features: Ints, target: Target) -> Runs:
-        columns, length = self.data.columns, len(self.rows)
-        sizes = np.tile(self.sizes, len(features))
+    def _groups(self, n_features: int) -> tuple[Ints, Ints, Ints]:
+        """In a block: each group's node and first cell, and each cell's rank in its group."""
+        node = np.arange(n_features * len(self.sizes)) % len(self.sizes)
+        sizes = self.sizes[node]
         starts = starts_of(sizes)
-        rows = self.order[features]
-        ends = None  # the last row of each run, unless every row is a run
-        first, width = starts, sizes
+        return node, starts, restarted(np.arange(1, sizes.sum() + 1), starts, sizes)
+
+    def _runs(self, features: Ints, target: Target, node: Ints, starts: Ints, rank: Ints) -> Runs:
+        columns, length = self.data.columns, len(self.rows)
+        rows = self.order[features] if len(features) > 1 else self.order[None, features[0]]
+        ends = None  # the last cell of each run, unless every cell is a run
+        first, width = starts, self.sizes[node]
         if self.repeats[features].any():
-            cells = rows + features[:, None] * self.data.n_rows
-            values = _missing_last(columns.take(cells.ravel()))
+            values = _missing_last(_gathered(columns, features, rows)).ravel()
             is_end = np.empty(len(values), dtype=bool)
             np.not_equal(values[:-1], values[1:], out=is_end[:-1])
             is_end[starts - 1] = True
@@ -120,11 +131,12 @@ class Batch:
         return Runs(
             value=value,
             left=restarted(target.running(rows.ravel(), ends), first, width),
-            left_rows=(np.arange(rows.size) if ends is None else ends) - (starts - 1).repeat(width),
+            left_rows=rank if ends is None else rank.take(ends),
             width=width,
             first=first,
             feature=features.repeat(len(self.sizes)),
-            node=np.arange(len(sizes)) % len(self.sizes),
+            node=node,
+            may_be_missing=bool(self.gaps[features].any()),
         )
 
     def regrouped(self, lane: Ints, sizes: Ints) -> Self:
@@ -136,7 +148,7 @@ class Batch:
         lane_of = np.empty(self.data.n_rows, dtype=np.min_scalar_type(n_lanes))
         lane_of[self.rows] = lane.astype(lane_of.dtype)  # -1 wraps round, and so sorts last
         order = np.empty((len(self.order), sizes.sum()), dtype=np.intp)
-        for block in _blocks(*self.order.shape):
+        for block in _blocks(len(order), len(self.rows)):
             rows = self.order[block]
             lanes = lane_of.take(rows)
             if n_lanes > 2:
@@ -151,6 +163,13 @@ class Batch:
 def _blocks(n_features: int, n_rows: int) -> list[slice]:
     step = max(1, BLOCK_CELLS // n_rows)
     return [slice(at, at + step) for at in range(0, n_features, step)]
+
+
+def _gathered(columns: Floats, features: Ints, rows: Ints) -> Floats:
+    """`columns[features[:, None], rows]`, at a fraction of the cost."""
+    if len(features) == 1:
+        return np.asarray(columns[features[0]].take(rows))
+    return columns.take(rows + features[:, None] * columns.shape[1])
 
 
 def _missing_last(values: Floats) -> Floats:

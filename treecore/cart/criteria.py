@@ -4,7 +4,9 @@ Both work on tallies. `sums[k]` counts the rows of class k; for a numeric target
 the rows' distances from their node's mean and `sums[1]` the squares of those distances.
 """
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from treecore.cart.arrays import Floats, Ints, Numbers
 from treecore.cart.settings import Criterion
 
 TIE = 1e-12  # scores closer than this differ only by rounding
+
+# For each class but the last, or for the distances: the sums in each left child and in each node.
+Tallies = Iterable[tuple[Ints, Ints]]
 
 
 def impurity(criterion: Criterion, sums: Numbers, rows: Numbers | int) -> Floats:
@@ -24,36 +29,46 @@ def impurity(criterion: Criterion, sums: Numbers, rows: Numbers | int) -> Floats
 
 
 def variance_gain(
-    left: Ints, left_rows: Ints, total: Ints, rows: Ints, width: Ints, last_class: bool
+    tallies: Tallies, left_rows: Ints, rows: Ints, width: Ints, has_classes: bool
 ) -> Floats:
-    """The drop in squared error or in Gini, for `width[i]` cuts of a node with `total[:, i]`.
+    """The drop in squared error or in Gini, for `width[i]` cuts of a node of `rows[i]` rows.
 
     Gini is the variance of "is it class k?", added over the classes. So both criteria gain by how
-    far the left child's sums lie from its fair share of the node's. `last_class` says that there
-    is one more class than there are tallies. The arithmetic is in place, as it is most of the work.
+    far the left child's sums lie from its fair share of the node's. The arithmetic is done in
+    place, as it is most of the work of growth.
     """
     size = left_rows.astype(float)
-    shortfalls = (
-        _less(mean.repeat(width), size, sums) for mean, sums in zip(total / rows, left, strict=True)
-    )
+
+    def shortfall(in_left: Ints, in_node: Ints) -> Floats:
+        fair_share: Floats = (in_node / rows).repeat(width)
+        fair_share *= size
+        return np.subtract(fair_share, in_left, out=fair_share)
+
+    shortfalls = starmap(shortfall, tallies)
     together = next(shortfalls)
     squares = together * together
-    for shortfall in shortfalls:
-        together += shortfall
-        squares += np.square(shortfall, out=shortfall)
-    if last_class:  # it has too many by as much as the others have too few
+    for another in shortfalls:
+        together += another
+        squares += np.square(another, out=another)
+    if has_classes:  # the last has too many by as much as the others have too few
         squares += np.square(together, out=together)
-    squares /= np.multiply(rows.astype(float).repeat(width) - size, size, out=size)
+    right_size = rows.astype(float).repeat(width)
+    right_size -= size
+    squares /= np.multiply(size, right_size, out=size)
     return squares
 
 
-def entropy_gain(left: Ints, left_rows: Ints, total: Ints, rows: Ints, width: Ints) -> Floats:
-    """The drop in entropy, in bits, for `width[i]` cuts of a node with `total[:, i]`."""
+def entropy_gain(tallies: Tallies, left_rows: Ints, rows: Ints, width: Ints) -> Floats:
+    """The drop in entropy, in bits, for `width[i]` cuts of a node of `rows[i]` rows."""
     bits = _bits_to_part(left_rows, rows, width)
-    for in_left, in_node in zip(left, total, strict=True):
+    last_in_left, last_in_node = left_rows.copy(), rows.copy()
+    for in_left, in_node in tallies:
         bits -= _bits_to_part(in_left, in_node, width)
-    bits -= _bits_to_part(left_rows - left.sum(axis=0), rows - total.sum(axis=0), width)
-    return np.asarray(bits / rows.repeat(width))
+        last_in_left -= in_left
+        last_in_node -= in_node
+    bits -= _bits_to_part(last_in_left, last_in_node, width)
+    bits /= rows.astype(float).repeat(width)
+    return bits
 
 
 def split_information(child_rows: Numbers) -> Floats:
@@ -61,14 +76,9 @@ def split_information(child_rows: Numbers) -> Floats:
     return impurity("entropy", child_rows, child_rows.sum(axis=0))
 
 
-def _less(mean: Floats, size: Floats, sums: Ints) -> Floats:
-    mean *= size
-    mean -= sums
-    return mean
-
-
 def _bits_to_part(left: Ints, total: Ints, width: Ints) -> Floats:
     """The bits that it takes to say which `left` of `total` rows go left."""
+    # Cuts that leave a side with no rows may fall outside the table. Their gains are never read.
     table = _n_log_n_table(int(total.max()).bit_length())
     bits = table[total].repeat(width)
     bits -= table.take(left, mode="clip")

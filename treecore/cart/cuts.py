@@ -48,10 +48,7 @@ def along_order(runs: Runs, groups: Ints, target: Target) -> Cuts:
     first = starts_of(width)
     group = np.arange(len(groups)).repeat(width)
     picked = np.arange(len(group)) + (runs.first[groups] - first)[group]
-    codes, (sums, rows) = (
-        runs.value(picked),
-        runs.alone(picked, first[group] == np.arange(len(group))),
-    )
+    codes, (sums, rows) = runs.value(picked), (each.take(picked, -1) for each in runs.each)
     in_full = target.in_full(sums, rows)
     leading: Numbers | int = 0
     if target.n_classes > 2:
@@ -74,20 +71,22 @@ def along_order(runs: Runs, groups: Ints, target: Target) -> Cuts:
 
 def subsets(runs: Runs, groups: Ints, levels: int) -> Cuts:
     """Every way to part the levels, for groups that all have this many."""
-    inside = _memberships(levels)
+    ways = _ways_to_part(levels)
     picked = runs.first[groups, None] + np.arange(levels)
     codes, feature = runs.value(picked), runs.feature[groups]
 
     def rules(places: Ints) -> list[Rule]:
-        return [
-            subset_rule(feature[g], codes[g][inside[way]], codes[g][~inside[way]])
-            for g, way in zip(*np.divmod(places, len(inside)), strict=True)
-        ]
+        group, way = np.divmod(places, len(ways))
+        pairs = zip(group, (ways[way, None] >> np.arange(levels) & 1) > 0, strict=True)
+        return [subset_rule(feature[g], codes[g][left], codes[g][~left]) for g, left in pairs]
 
-    sums, rows = runs.each
-    left = (sums[:, picked] @ inside.T).reshape(len(sums), -1)
-    left_rows = (rows[picked] @ inside.T).ravel()
-    return Cuts(groups, np.full(len(groups), len(inside)), left, left_rows, rules)
+    each = np.vstack(runs.each)[:, picked]  # the tallies, then the rows
+    totals = np.zeros((len(each), len(groups), 1 << levels), dtype=np.intp)
+    for level in range(levels):  # each level doubles the subsets: those without it, and with it
+        known = 1 << level
+        np.add(totals[..., :known], each[..., level, None], out=totals[..., known : 2 * known])
+    left = totals.take(ways, axis=-1).reshape(len(each), -1)
+    return Cuts(groups, np.full(len(groups), len(ways)), left[:-1], left[-1], rules)
 
 
 def with_missing_on_each_side(cuts: Cuts, blank: Ints, blank_rows: Ints) -> Cuts:
@@ -119,9 +118,8 @@ def subset_rule(feature: np.intp, left: Floats, right: Floats) -> Rule:
 
 
 @cache
-def _memberships(levels: int) -> Flags:
-    """One row for each way to part the levels in two, the smaller side marked; then all levels."""
-    member = np.arange(1, 1 << (levels - 1))[:, None] >> np.arange(levels) & 1
-    member = np.where(2 * member.sum(axis=1, keepdims=True) > levels, 1 - member, member)
-    member = member[np.argsort(member.sum(axis=1), kind="stable")]
-    return np.vstack([member, np.ones(levels)]).astype(bool)
+def _ways_to_part(levels: int) -> Ints:
+    """The smaller side of each way to part the levels in two, as bits; then all the levels."""
+    every = (1 << levels) - 1
+    sides = (min(side, every - side, key=int.bit_count) for side in range(1, 1 << (levels - 1)))
+    return np.array([*sorted(sides, key=int.bit_count), every])

@@ -86,8 +86,9 @@ class Dataset:
         _check_columns(frame, target, names)
         answers = frame[target]
         if _is_number(answers):
-            answers = answers.where(~answers.isin([np.inf, -np.inf]))
-        kept = np.flatnonzero(answers.notna())
+            kept = np.flatnonzero(np.isfinite(answers.to_numpy(np.float64, na_value=np.nan)))
+        else:
+            kept = np.flatnonzero(answers.notna())
         if not len(kept):
             raise InputError(f"The target “{target}” has no values. Choose another column.")
         notes = []
@@ -98,10 +99,11 @@ class Dataset:
         columns = np.empty((len(names), len(kept)))
         described = []
         for name, column in zip(names, columns, strict=True):
-            feature = _describe(str(name), frame[name], column)
-            column[:] = feature.encode(frame[name])
+            cells = frame[name]
+            feature = _describe(str(name), cells, column)
+            column[:] = feature.encode(cells)
             described.append(feature)
-            if np.isnan(column).sum() > frame[name].isna().sum():
+            if (blanks := np.isnan(column).sum()) and blanks > cells.isna().sum():
                 notes.append(f"Infinite values in “{name}” count as missing.")
         times = _times(frame, time)
         return cls(tuple(described), columns, target, y, classes, kept, times, gap, tuple(notes))

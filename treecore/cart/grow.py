@@ -177,7 +177,9 @@ class _Growth:
         splits = level.stop[places] == Stop.NONE
         if not splits.any():
             return batch, places[:0]
-        routed = route(batch, np.where(splits, level.rule[places], None).tolist(), self.settings)
+        rules = level.rule[places]
+        rules[~splits] = None
+        routed = route(batch, rules.tolist(), self.settings)
         level.rule[places[splits]] = np.fromiter(routed.rules, dtype=object)[splits]
         level.fallback[places] = routed.fallback * splits
         count = np.zeros(len(level), dtype=np.intp)

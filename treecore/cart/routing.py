@@ -46,11 +46,10 @@ def _low_mean_first(
 ) -> tuple[list[Rule], Ints]:
     node_of, y = batch.node_of, batch.data.y[batch.rows]
     y = y - y[starts_of(batch.sizes)][node_of]
-    first, second = (
-        np.bincount(node_of, y * side) / np.maximum(np.bincount(node_of, side), 1)
-        for side in (branch == 0, branch == 1)
-    )
-    swap = (n_branches == 2) & (first >= second)
+    sides = (branch == 0, branch == 1)
+    sums, rows = ([np.bincount(node_of, side * values) for side in sides] for values in (y, 1))
+    # Multiplied out, so that equal means compare as equal.
+    swap = (n_branches == 2) & (sums[0] * rows[1] >= sums[1] * rows[0])
     rules = [r.mirrored() if s else r for r, s in zip(rules, swap.tolist(), strict=True)]
     return rules, np.where(swap[node_of] & (branch != UNDECIDED), 1 - branch, branch)
 

@@ -56,7 +56,7 @@ class Search:
     ) -> Self:
         """The search of nodes that have these means and impurities."""
         if batch.data.classes:
-            return cls(batch, Target.of_classes(batch.data), settings)
+            return cls(batch, Target.of_classes(batch.data, batch.sizes), settings)
         target = Target.of_numbers(batch.data, batch.rows, batch.sizes, value, impurity, powers)
         return cls(batch, target, settings)
 
@@ -80,10 +80,11 @@ class Search:
 
     def winners(self, min_leaf: Ints) -> tuple[Numbers, Floats]:
         """Each node's best allowed rule, or None, and its gain. The first column wins a tie."""
-        leaders = Leaders(self.batch)
+        leaders, is_uniform = Leaders(self.batch), min_leaf.min() == min_leaf.max()
         gains = np.zeros(leaders.score.shape)
         for scan in self.scans():
-            np.putmask(scan.score, scan.smallest < min_leaf[scan.node].repeat(scan.width), -np.inf)
+            least = min_leaf[0] if is_uniform else min_leaf[scan.node].repeat(scan.width)
+            np.putmask(scan.score, scan.smallest < least, -np.inf)
             best, places = first_best(scan.score, scan.width, criteria.TIE)
             leaders.add(scan.feature, scan.node, best, places, scan.rules)
             gains[scan.feature, scan.node] = scan.gain[places]
@@ -127,18 +128,20 @@ class Search:
             else:
                 total, rows = total - blank, rows - blank_rows
         left, left_rows, width = cuts.left, cuts.left_rows, cuts.width
+        tallies = zip(self.target.tallies(left), self.target.tallies(total), strict=True)
         with np.errstate(divide="ignore", invalid="ignore"):
-            if self.criterion == "squared_error":
-                gain = criteria.variance_gain(left[:1], left_rows, total[:1], rows, width, False)
-            elif self.criterion == "gini":
-                gain = criteria.variance_gain(left, left_rows, total, rows, width, True)
+            if self.criterion in ("entropy", "gain_ratio"):
+                gain = criteria.entropy_gain(tallies, left_rows, rows, width)
             else:
-                gain = criteria.entropy_gain(left, left_rows, total, rows, width)
-            # Rows that were left out gain nothing.
+                gain = criteria.variance_gain(
+                    tallies, left_rows, rows, width, self.criterion == "gini"
+                )
+            # Rows that were left out gain nothing, and weights are turned back into distances.
             scale = rows / node_rows * self.target.unit**2
             if (scale != 1).any():
                 gain *= scale.repeat(width)
-            score, right_rows = gain, rows.repeat(width) - left_rows
+            score, right_rows = gain, rows.repeat(width)
+            right_rows -= left_rows
             if self.criterion == "gain_ratio":
                 score = gain / criteria.split_information(np.array([left_rows, right_rows]))
         smallest = np.minimum(left_rows, right_rows, out=right_rows)
