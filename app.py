@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from treecore.scenes.grow import GrowScene, GrowView
+from treecore.scenes.turn import TurnScene, TurnView
 from treecore.ui.assets import asset_folder, asset_routes
 from treecore.ui.shell import apologise, run_page
 from treecore.work.desk import Desk
@@ -25,7 +25,7 @@ def main() -> None:
 @asynccontextmanager
 async def warm_up(_: st.App) -> AsyncIterator[None]:
     asset_folder()
-    GrowScene(Desk.first().study, GrowView()).picture()
+    TurnScene(Desk.first().study, TurnView()).picture()
     # The collector then no longer walks everything that was imported.
     gc.freeze()
     yield

@@ -1,7 +1,7 @@
 """Watch the tree grow."""
 
-from treecore.scenes.grow import GrowScene, GrowView
+from treecore.scenes.turn import TurnScene, TurnView
 from treecore.ui.candidate_table import candidate_table
 from treecore.ui.stage import play
 
-play("grow", GrowScene, GrowView(), handlers={"table": candidate_table})
+play("grow", TurnScene, TurnView(), handlers={"table": candidate_table})

@@ -35,8 +35,10 @@ def opening_sentence(tree: Tree) -> str:
     )
 
 
-def closing_sentence(tree: Tree, is_pruned: bool) -> str:
+def closing_sentence(tree: Tree, is_pruned: bool, by_hand: bool) -> str:
     leaves = counted(tree.n_leaves, "leaf", "leaves")
+    if by_hand:
+        return f"Your tree has {leaves}. Take another turn, or click a leaf first to choose where."
     if is_pruned:
         return f"Growth ended with {leaves}. The other pages use this tree as you have pruned it."
     return f"The tree is finished, with {leaves}. Click a node to see it again, or go on to Prune."
@@ -66,7 +68,7 @@ def step_sentence(node: Node, candidates: Candidates, by_student: bool = False) 
             if node.gain > candidates.tolerance
             else f"Every branch still predicts {same}."
         )
-    return " ".join(sentences)
+    return " ".join([*sentences, *[note for note in candidates.notes if "may miss" in note][:1]])
 
 
 def preview_sentence(candidates: Candidates, index: int, decimals: int) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import eq
 
 import numpy as np
 
@@ -146,11 +147,12 @@ class PlaneMap:
         ]
         if len(self.plane.axes) == 1 and not self.palette.names:
             shapes.append(self._shape(steps, {"width": 3}))
+        outline = [] if self.outlined is None else regions.get(self.outlined, [])
+        # Outlining the thin strips of missing values as well would only clutter the map.
+        strips = [along.missing for along in self.plane.axes]
+        main = [box for box in outline if not any(map(eq, box, strips))]
         lines = (
-            (
-                regions.get(self.outlined, []) if self.outlined is not None else [],
-                {"color": ACCENT, "width": 3},
-            ),
+            (main or outline, {"color": ACCENT, "width": 3}),
             (self.cut, {"width": 3}),
             (self.rival_cut, {"width": 3, "dash": "dash"}),
         )

@@ -60,6 +60,9 @@ class TreeDrawing:
         nodes = [self.whole.node(node) for node in self.page]
         boxes = {node.id: self._box_width(node) for node in nodes}
         answers = {node.id: _fit(_answer(node), WIDEST, SMALL_FONT) for node in nodes}
+        if above := self.top.parent:
+            way = f"Depth {self.top.depth}, after {above.feature.name}: {_answer(self.top)}"
+            answers[self.top.id] = _fit(way, 3 * WIDEST, SMALL_FONT)
         widths = {n: max(boxes[n], _width(answers[n], SMALL_FONT) + 6) for n in self.page}
         x = centres(self.page, widths)
         y = {node.id: float(node.depth - self.top.depth) * PITCH for node in nodes}
@@ -208,6 +211,8 @@ def describe(node: Node) -> str:
         lines[0] += (
             f", where {parent.feature.name} {answer_text(parent.feature, parent.rule, node.branch)}"
         )
+    if not data.classes:
+        lines.append(f"Mean {prediction_text(node)}")
     counts = zip(data.class_names, node.counts.tolist(), strict=True)
     lines.append(", ".join(f"{name}: {count:,}" for name, count in counts if count))
     lines.append(f"{IMPURITY_NAMES[node.tree.criterion]} {amount(node.impurity)}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -43,7 +43,10 @@ class GrowView(TreeView):
     panels: tuple[str, ...] = PANELS  # a lesson shows only those that it is about
 
 
-class GrowScene(TreeScene[GrowView]):
+View = TypeVar("View", bound=GrowView)
+
+
+class GrowScene(TreeScene[View]):
     kept = (*TreeScene.kept, "panels")
 
     @cached_property
@@ -121,24 +124,30 @@ class GrowScene(TreeScene[GrowView]):
         return self.plane(self.node, self.rule.feature if self.rule and is_preview else None)
 
     def html(self, canvas: Canvas) -> Html:
-        makers = {
-            "map": self._map,
-            "tree": self._tree,
-            "candidates": self._candidates,
-            "arithmetic": self._arithmetic,
-        }
-        panels = [makers[name](canvas) for name in self.view.panels]
         label = f"Step {self.frame:,} of {len(self.order):,}" if self.frame else "Start"
         controls = transport(self.frame, self.n_frames, "Finished" if self.is_finished else label)
+        bar = [controls, self.scores(self.tree), self.further_controls()]
+        return self.screen(bar, sentence(self._sentence()), self.panels(canvas))
+
+    def screen(self, bar: Content, words: Html, panels: list[Html]) -> Html:
         return div(
             "screen",
-            div("bar", controls, self.scores(self.tree), self._further_controls()),
-            sentence(self._sentence()),
+            div("bar", bar),
+            words,
             div("row", panels[:2], style="--grow:1.95"),
             div("row", panels[2:], style="min-height:176px") if panels[2:] else None,
         )
 
-    def _further_controls(self) -> Content:
+    def panels(self, canvas: Canvas) -> list[Html]:
+        makers = {
+            "map": self.map,
+            "tree": self.drawn_tree,
+            "candidates": self._candidates,
+            "arithmetic": self._arithmetic,
+        }
+        return [makers[name](canvas) for name in self.view.panels]
+
+    def further_controls(self) -> Content:
         return None
 
     def _sentence(self) -> str:
@@ -148,7 +157,9 @@ class GrowScene(TreeScene[GrowView]):
         if not self.frame:
             return opening_sentence(self.tree)
         if self.is_finished and self.view.node is None:
-            return closing_sentence(self.tree, self.workspace.pruning != Pruning())
+            return closing_sentence(
+                self.tree, self.workspace.pruning != Pruning(), self.workspace.by_hand
+            )
         if not self.is_examined and node.stop != Stop.WAITING:
             return f"This node, with {node.n_rows:,} rows, has not been examined yet."
         is_own = any(own.by_student and own.path == node.path for own in self.workspace.own)
@@ -159,7 +170,7 @@ class GrowScene(TreeScene[GrowView]):
         is_selected = self.view.node is not None or self.view.candidate is not None
         return is_selected or 0 < self.frame <= len(self.order)
 
-    def _map(self, canvas: Canvas) -> Html:
+    def map(self, canvas: Canvas) -> Html:
         node, is_preview = self.node, self.view.candidate is not None
         return self.map_panel(
             canvas,
@@ -171,13 +182,13 @@ class GrowScene(TreeScene[GrowView]):
             data_act=action("point"),
         )
 
-    def _tree(self, canvas: Canvas) -> Html:
+    def drawn_tree(self, canvas: Canvas) -> Html:
         node = self.node
         return self.tree_panel(
             self.tree,
             self.study.grown,
             ROOM if len(self.view.panels) > 2 else Room(levels=5, across=8),
-            focus=node.id if node.is_leaf is False or not node.parent else node.parent.id,
+            focus=node.id,
             ringed=node.id if self._is_focused else None,
             on_click=lambda clicked: action("select", node=clicked.id),
         )
@@ -197,9 +208,7 @@ class GrowScene(TreeScene[GrowView]):
         if shows_gains:
             notes = " ".join(self.candidates.notes)
             tools = [
-                span("aside", "ⓘ not every subset tried", title=notes, tabindex=0)
-                if notes
-                else None,
+                span("aside", "not every subset tried", title=notes, tabindex=0) if notes else None,
                 button(f"See all {len(self.candidates):,}", action("table")),
             ]
         title = (

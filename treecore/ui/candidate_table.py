@@ -1,5 +1,7 @@
 """Every candidate at a node, in a table to sort and choose from."""
 
+from typing import Any
+
 import streamlit as st
 
 from treecore.scenes.candidate_table import MOST_ROWS, candidate_frame
@@ -10,7 +12,7 @@ from treecore.ui.text import say
 
 
 @st.dialog("Every candidate", width="large")
-def candidate_table(scene: GrowScene, key: str = "grow") -> None:
+def candidate_table(scene: GrowScene[Any], key: str = "grow") -> None:
     candidates, feature = scene.candidates, None
     if len(candidates) > MOST_ROWS:
         names = [feature.name for feature in candidates.data.features]

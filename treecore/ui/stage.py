@@ -76,10 +76,10 @@ def scene_at(at: Desk, key: str, kind: type[AnyScene], first_view: Any) -> AnySc
 
 def keep(at: Desk, key: str, scene: Scene[Any]) -> None:
     """Make the scene's workspace and view the desk's own."""
-    before, subject = at.workspace.problem, scene.subject
+    before = at.workspace.problem
     at.change(scene.workspace)
     # A view cannot be carried over to other rows or features, whatever the action meant.
-    at.views[key] = subject if at.workspace.problem == before else None, scene.view
+    at.views[key] = scene.subject if at.workspace.problem == before else None, scene.view
 
 
 def _note_event(key: str) -> None:

@@ -63,13 +63,13 @@ class Problem:
 
 @dataclass(frozen=True)
 class OwnSplit:
-    """A split in a tree built by hand. With no feature, it is the algorithm's choice.
+    """A split in a tree built by hand.
 
-    With a feature but neither threshold nor groups, it parts present values from missing ones.
+    With neither threshold nor groups, it parts present values from missing ones.
     """
 
     path: Path
-    feature: str | None = None
+    feature: str
     threshold: float | None = None
     groups: tuple[tuple[int, ...], ...] = ()
     missing: int = UNDECIDED
@@ -85,9 +85,7 @@ class OwnSplit:
             path, name, threshold, rule.groups, rule.missing, rule.strict, rule.flipped, by_student
         )
 
-    def rule(self, data: Dataset) -> Rule | None:
-        if self.feature is None:
-            return None
+    def rule(self, data: Dataset) -> Rule:
         names = [feature.name for feature in data.features]
         if self.feature not in names:
             raise InputError(f"A split uses “{self.feature}”, which is not one of the features.")

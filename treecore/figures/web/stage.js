@@ -223,7 +223,7 @@ export class Stage {
       const traces = this.backdrops.get(figure.backdrop) || [];
       const data = figure.data.map((changes, at) => ({ ...traces[at], ...changes }));
       const layout = { ...structuredClone(figure.layout), ...size, template: template(ink) };
-      if (isDragged) layout.dragmode = false;
+      if (isDragged) Object.assign(layout, { dragmode: false, hovermode: false });
       Plotly.react(plot, data, layout, PLOT_CONFIG);
       this.sizes.observe(plot);
     }
