@@ -77,6 +77,18 @@ def work_out(node: Node, rule: Rule) -> Working:
     return Working(rule, group_of(tree, rows[taken != UNDECIDED]), children, len(left_out))
 
 
+def impurity_formula(tree: Tree, group: Group, most_classes: int) -> str:
+    """The sum that gives the group's impurity, cut short if it has more classes than this."""
+    if tree.criterion == "squared_error":
+        return f"{amount(group.impurity * group.rows)} ÷ {group.rows:,}"
+    shares = [f"{count}/{group.rows}" for count in group.counts if count]
+    if tree.criterion == "gini":
+        terms, most = ["1", *(f"({share})²" for share in shares)], most_classes + 1
+    else:
+        terms, most = ["", *(f"{share} log₂({share})" for share in shares)], most_classes
+    return " − ".join(terms if len(terms) <= most else [*terms[: most - 1], "…"]).strip()
+
+
 def decimals_for(scale: float, apart: Iterable[float] = ()) -> int:
     """Three significant digits of `scale`, and more where it takes them to tell `apart` apart."""
     fewest = max(0, 2 - math.floor(math.log10(scale))) if scale > 0 else 3

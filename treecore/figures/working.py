@@ -5,7 +5,15 @@ import numpy as np
 from treecore.cart.dataset import Dataset
 from treecore.cart.tree import Tree
 from treecore.cart.wording import answer_text, value_text
-from treecore.explain.arithmetic import IMPURITY_NAMES, Group, Working, amount, counted, fixed
+from treecore.explain.arithmetic import (
+    IMPURITY_NAMES,
+    Group,
+    Working,
+    amount,
+    counted,
+    fixed,
+    impurity_formula,
+)
 from treecore.figures.markup import Html, div, join, span, tag
 from treecore.figures.palette import Palette
 
@@ -39,8 +47,9 @@ def groups_table(tree: Tree, groups: list[tuple[str, Group]], decimals: int | No
     for place, (name, group) in enumerate(groups):
         cells = [f"{group.rows:,}", _contents(tree, group, palette)]
         if decimals is not None:
+            formula = impurity_formula(tree, group, MOST_TERMS)
             result = tag("b", fixed(group.impurity, decimals))
-            cells.append(join(span("formula", _formula(tree, group), " = "), result))
+            cells.append(join(span("formula", formula, " = "), result))
         label = tag("th", f"↳ {name}" if place else name, scope="row", title=name)
         rows.append(tag("tr", label, (tag("td", cell) for cell in cells)))
     heading = tag("tr", (tag("th", name, scope="col") for name in head))
@@ -74,17 +83,6 @@ def _contents(tree: Tree, group: Group, palette: Palette) -> str:
         span("count", palette.mark(place), f"{count:,}", title=palette.names[place])
         for place, count in enumerate(group.counts)
     )
-
-
-def _formula(tree: Tree, group: Group) -> str:
-    if tree.criterion == "squared_error":
-        return f"{amount(group.impurity * group.rows)} ÷ {group.rows:,}"
-    shares = [f"{count}/{group.rows}" for count in group.counts if count]
-    if tree.criterion == "gini":
-        terms, most = ["1", *(f"({share})²" for share in shares)], MOST_TERMS + 1
-    else:
-        terms, most = ["", *(f"{share} log₂({share})" for share in shares)], MOST_TERMS
-    return " − ".join(terms if len(terms) <= most else [*terms[: most - 1], "…"]).strip()
 
 
 def _gain_lines(tree: Tree, working: Working, decimals: int) -> Html:

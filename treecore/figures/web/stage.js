@@ -1,6 +1,7 @@
 // Shows pictures that Python built, moves between prepared ones, and reports clicks.
 // A picture is {html, figures}. Attributes in its HTML ask for behaviour:
 //   data-act     report this action on a click or a change
+//   data-submit  report this action when the form is sent, with its fields as `values`
 //   data-go      move between the film's pictures: first, back, play, next, last, scrub
 //   data-figure  draw the named Plotly figure here (data-drag: dragging reports too)
 //   data-zoom    let this SVG be dragged and zoomed; the zoom lasts while the value does
@@ -17,6 +18,7 @@ export class Stage {
     root.addEventListener("click", (event) => this.click(event));
     root.addEventListener("input", (event) => this.input(event.target));
     root.addEventListener("change", (event) => this.input(event.target, true));
+    root.addEventListener("submit", (event) => this.submit(event));
     root.addEventListener("pointerdown", (event) => this.press(event), true);
     root.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     this.onKey = (event) => this.key(event);
@@ -144,6 +146,12 @@ export class Stage {
       const value = field.type === "text" ? field.value : +field.value;
       this.report({ ...JSON.parse(field.dataset.act), value }, field.type === "range");
     }
+  }
+
+  submit(event) {
+    event.preventDefault();
+    const form = event.target;
+    this.report({ ...JSON.parse(form.dataset.submit), values: [...new FormData(form).values()] });
   }
 
   key(event) {
@@ -283,6 +291,8 @@ function patch(old, fresh, isBusy) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
+  // What is typed in a form stays until the form asks something else.
+  const isDraft = old.form && old.name === fresh.name && old.defaultValue === fresh.defaultValue;
   const kept = new Set(["open"]);
   if (old.dataset.zoom && old.dataset.zoom === fresh.dataset.zoom) kept.add("viewBox");
   if (old.dataset.figure) kept.add("class");
@@ -295,7 +305,7 @@ function patch(old, fresh, isBusy) {
   const value = fresh.value;
   if (!old.dataset.figure) patchChildren(old, fresh, isBusy);
   const isInUse = old === document.activeElement && !old.dataset.go && (isBusy || old.matches(":active"));
-  if (old.matches("input,select") && !isInUse) old.value = value;
+  if (old.matches("input,select") && !isInUse && !isDraft) old.value = value;
 }
 
 function pan(svg, right, down) {
