@@ -1,1 +1,25 @@
-"""."""
+"""Is the tree any good?"""
+
+import streamlit as st
+
+from treecore.scenes.baselines import BaselineScene, BaselineView
+from treecore.scenes.curves import CurveScene, CurveView
+from treecore.scenes.importance import ImportanceScene, ImportanceView
+from treecore.scenes.matrices import MatrixScene, MatrixView
+from treecore.scenes.resamples import ResampleScene, ResampleView
+from treecore.ui.stage import play
+
+TABS = {
+    "Right and wrong": lambda: play("matrices", MatrixScene, MatrixView()),
+    "Baselines": lambda: play("baselines", BaselineScene, BaselineView()),
+    "ROC, lift and profit": lambda: play("curves", CurveScene, CurveView()),
+    "Importance": lambda: play("importance", ImportanceScene, ImportanceView()),
+    "Another sample": lambda: play("resamples", ResampleScene, ResampleView()),
+}
+
+for tab, show in zip(
+    st.tabs(list(TABS), key="evaluate tab", on_change="rerun"), TABS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show()

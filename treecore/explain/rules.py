@@ -46,7 +46,12 @@ class LeafRule:
     @property
     def premise(self) -> str:
         """The conditions, with exact thresholds."""
-        return _joined(self.conditions, " AND ", exact=True) or "any row"
+        return " AND ".join(_clauses(self.conditions, exact=True)) or "any row"
+
+    @property
+    def clauses(self) -> list[str]:
+        """The conditions, with thresholds as short as the tree's picture has them."""
+        return _clauses(self.conditions, exact=False) or ["any row"]
 
     @property
     def text(self) -> str:
@@ -95,7 +100,7 @@ def leaf_rules(
 
 def conditions_text(node: Node) -> str:
     """The short, merged conditions that lead to any node."""
-    return _joined(conditions_of(node), " and ", exact=False) or "all rows"
+    return " and ".join(_clauses(conditions_of(node), exact=False)) or "all rows"
 
 
 def rules_text(tree: Tree, test: Dataset | None = None) -> str:
@@ -140,9 +145,9 @@ def stand_in_sentences(node: Node) -> list[str]:
     ]
 
 
-def _joined(conditions: Sequence[Condition], word: str, exact: bool) -> str:
+def _clauses(conditions: Sequence[Condition], exact: bool) -> list[str]:
     texts = [(c.exact_text if exact else c.text, c.has_alternatives) for c in conditions]
-    return word.join(f"({text})" if loose and len(texts) > 1 else text for text, loose in texts)
+    return [f"({text})" if loose and len(texts) > 1 else text for text, loose in texts]
 
 
 def _figures(rule: LeafRule, is_tested: bool) -> list[str]:

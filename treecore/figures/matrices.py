@@ -21,9 +21,11 @@ def confusion_table(
     as_shares: bool = False,
     on_click: Callable[[int, int], str] | None = None,
     chosen: tuple[int, int] | None = None,
+    labels: list[Html] | None = None,
 ) -> Html:
     """Rows are the truth. Right answers lie on the diagonal, in bold."""
     count = len(confusion)
+    labels = labels or [palette.label(k, 14) for k in range(count)]
     rows = []
     for truth, counts in enumerate(confusion.tolist()):
         total, cells = sum(counts), []
@@ -39,11 +41,11 @@ def confusion_table(
             style = f"--share:{number / total:.2f}" if number else None
             cells.append(tag("td", text, class_=kind, style=style, title=story if number else None))
         side = tag("th", div("", "Truth"), rowspan=count, class_="side") if not truth else None
-        rows.append(tag("tr", side, tag("th", palette.label(truth, 14), scope="row"), cells))
+        rows.append(tag("tr", side, tag("th", labels[truth], scope="row"), cells))
     corner = tag("td", colspan=2)
     head = [
         tag("tr", corner, tag("th", "Predicted", colspan=count, class_="over")),
-        tag("tr", corner, (tag("th", palette.label(k, 14), scope="col") for k in range(count))),
+        tag("tr", corner, (tag("th", label, scope="col") for label in labels)),
     ]
     size = "matrix many" if count > MOST_CLASSES_NAMED else "matrix"
     return div("scroll", tag("table", tag("thead", head), tag("tbody", rows), class_=size))

@@ -91,10 +91,11 @@ class PlaneMap:
     rival_cut: Sequence[Box] = ()  # drawn dashed
     case: Floats | None = None  # an encoded row to mark
     caption: str = ""
+    colours: Palette | None = None  # if not the tree's own
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of(self.tree.data)
+        return self.colours or Palette.of(self.tree.data)
 
     @cached_property
     def _height(self) -> tuple[float, float]:

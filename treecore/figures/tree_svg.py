@@ -39,10 +39,12 @@ class TreeDrawing:
     on_click: Callable[[Node], str | None] | None = None  # gives the action
     on_unfold: Callable[[Node], str] | None = None  # likewise, for folded branches
     with_legend: bool = False
+    colours: Palette | None = None  # if not the tree's own
+    least_view: tuple[int, int] = LEAST_VIEW
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of(self.tree.data)
+        return self.colours or Palette.of(self.tree.data)
 
     @cached_property
     def page(self) -> dict[int, list[int]]:
@@ -76,10 +78,10 @@ class TreeDrawing:
         top = -24.0 if self.top.id else -8.0
         has_foot = self.shows_cuts or self.is_partial
         height = max(y.values()) + HEIGHT + (28 if has_foot else 8) - top
-        spare = max(0, LEAST_VIEW[0] - width)
+        spare = max(0, self.least_view[0] - width)
         left, width = left - spare / 2, width + spare
         legend, legend_height = self._legend(left + 8, top + height, width - 16)
-        height = max(height + legend_height, LEAST_VIEW[1])
+        height = max(height + legend_height, self.least_view[1])
         view = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
         return tag(
             "svg", tag("g", edges), drawn.values(), legend,

@@ -13,7 +13,7 @@ from treecore.cart.rules import midpoints
 from treecore.cart.settings import Settings
 from treecore.cart.tree import Tree
 from treecore.cart.wording import answer_text, number_text, threshold_text
-from treecore.scoring.metrics import Scores
+from treecore.scoring.metrics import Scores, losses
 from treecore.scoring.validation import SAME_ERROR
 
 MIN_BUCKET = 6  # Weka's default
@@ -92,15 +92,28 @@ def one_r(train: Dataset, min_bucket: int = MIN_BUCKET) -> Baseline:
     return _OneR("OneR", train.features[best.column].name, _in_words(train, best), best)
 
 
+def beats(tree: Scores, rival: Scores) -> bool:
+    """Whether it has the lower error, by more than rounding."""
+    return (tree.error or 0.0) < (rival.error or 0.0) * (1 - SAME_ERROR)
+
+
+def could_be_luck(tree: Scores, rival: Scores) -> bool:
+    """Whether the lead, taken row by row, is within two standard errors of none."""
+    data = tree.data
+    lead = losses(data, data.y, rival.predicted) - losses(data, data.y, tree.predicted)
+    lead /= np.abs(lead).max() or 1.0
+    return data.n_rows < 2 or bool(lead.mean() <= 2 * lead.std(ddof=1) / data.n_rows**0.5)
+
+
 def verdict(tree: Scores, zero: Scores, one: Scores) -> str:
     """Whether the tree beats both baselines, all scored on the same rows."""
     if tree.error is None or zero.error is None or one.error is None:
         return "There are no rows to compare the tree with the baselines on."
-    if tree.error >= zero.error * (1 - SAME_ERROR):
+    if not beats(tree, zero):
         if tree.data.classes:
             return "The tree does not beat ZeroR: always saying the commonest class does as well."
         return "The tree does not beat the mean: always predicting it does as well."
-    if tree.error >= one.error * (1 - SAME_ERROR):
+    if not beats(tree, one):
         if tree.data.classes:
             return "The tree beats ZeroR but not OneR: a rule on one feature does as well."
         return "The tree beats the mean but not a single split: one question does as well."

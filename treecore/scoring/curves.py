@@ -36,6 +36,10 @@ class Curves:
     fp: Ints
 
     @property
+    def n_rows(self) -> int:
+        return int(self.tp[-1] + self.fp[-1])
+
+    @property
     def fn(self) -> Ints:
         return np.asarray(self.tp[-1] - self.tp)
 

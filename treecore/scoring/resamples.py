@@ -45,13 +45,15 @@ def resample(
     count: int = 25,
     seed: int = 0,
     *,
+    size: int | None = None,
     progress: Progress | None = None,
 ) -> Resamples:
-    """Each tree grows on as many rows as `data` has, drawn from it with replacement."""
+    """Each tree grows on rows drawn with replacement: `size` of them, or as many as there are."""
     if count < 1:
         raise InputError("There must be at least one resample. Raise the count.")
     random = seeded(seed)
-    samples = [np.sort(random.integers(data.n_rows, size=data.n_rows)) for _ in range(count)]
+    size = size or data.n_rows
+    samples = [np.sort(random.integers(data.n_rows, size=size)) for _ in range(count)]
     return Resamples(tuple(grow_each(data, samples, settings, progress)))
 
 

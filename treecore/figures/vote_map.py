@@ -1,0 +1,90 @@
+"""The map of several trees' averaged vote."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from treecore.cart.arrays import Floats
+from treecore.cart.rules import Rule
+from treecore.explain.regions import Axis, Span
+from treecore.figures.picture import Figure, Spec
+from treecore.figures.plane_map import PlaneMap
+from treecore.scoring.resamples import Resamples
+
+MOST_CELLS = 120  # along one axis
+TINTS = ("18", "30", "4c", "68")  # from a split vote to a unanimous one
+
+
+def vote_map(single: PlaneMap, resamples: Resamples) -> tuple[Figure, str]:
+    """On the plane and points of one tree's map. Gives the figure and its caption."""
+    plane, palette, data = single.plane, single.palette, single.tree.data
+    asked = [rule for tree in resamples.trees for rule in tree.grown.rule[tree.is_split]]
+    rules = [*asked, *(surrogate.rule for rule in asked for surrogate in rule.surrogates)]
+    edges, is_exact = zip(*(_edges(along, rules) for along in plane.axes), strict=True)
+    centres = [
+        [along.value_at(low / 2 + high / 2) for low, high in pairwise(cuts)]
+        for along, cuts in zip(plane.axes, edges, strict=True)
+    ]
+    grid = np.array([values.ravel() for values in np.meshgrid(*centres)], dtype=float)
+    vote = resamples.vote(plane.columns(grid))
+    if palette.names:
+        even = 1 / len(palette.names)
+        strength = (vote.max(axis=1) - even) / ((1 - even) or 1) * len(TINTS)
+        tints = np.array(TINTS)[strength.astype(np.intp).clip(0, len(TINTS) - 1)]
+        cells = np.char.add(np.array(palette.colours)[vote.round(12).argmax(axis=1)], tints)
+    else:
+        cells = np.array([palette.colour(mean) + TINTS[1] for mean in vote.tolist()])
+    colours, place = np.unique(cells, return_inverse=True)
+    rows = data.columns[:, single.points.rows[0]]
+    on_plane = plane.columns(rows[[along.index for along in plane.axes]])
+    is_same = np.isclose(resamples.vote(rows), resamples.vote(on_plane), rtol=1e-12, atol=0)
+    solid = is_same.reshape(rows.shape[1], -1).all(axis=1)
+    figure = replace(single, solid=[solid]).figure()
+    upright = figure.layout["yaxis"]["range"]
+    tiles: Spec = {
+        "type": "heatmap",
+        "x": edges[0],
+        "y": edges[1] if len(edges) == 2 else upright,
+        "z": place.reshape(-1, len(centres[0])) + 0.5,
+        "zmin": 0,
+        "zmax": len(colours),
+        "colorscale": [
+            [(at + end) / len(colours), _rgba(colour)]
+            for at, colour in enumerate(colours.tolist())
+            for end in (0, 1)
+        ],
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    steps = [_steps(edges[0], vote)] if len(edges) == 1 and not palette.names else []
+    notes = ["The stronger the tint, the surer the vote."] if palette.names else []
+    if {rule.feature for rule in asked} - {along.index for along in plane.axes}:
+        notes.append("A slice at one typical row's other values. Faded rows lie elsewhere.")
+    if not all(is_exact):
+        notes.append("The borders are rounded to a grid.")
+    caption = " ".join(notes)
+    description = f"A map of the averaged vote of {len(resamples.trees)} trees. {caption}"
+    layout = figure.layout | {"shapes": []}
+    traces = [*figure.data, tiles, *steps]
+    return replace(figure, data=traces, layout=layout, description=description), caption
+
+
+def _edges(along: Axis, rules: list[Rule]) -> tuple[list[float], bool]:
+    """Every place where some tree cuts the axis, or an even grid if those are too many."""
+    pieces: list[Span] = along.pieces(along.present, rules)
+    edges = [along.present[0], *(high for _, high in pieces)]
+    is_exact = len(pieces) <= MOST_CELLS
+    if not is_exact:
+        edges = np.linspace(*along.present, MOST_CELLS + 1).tolist()
+    return [along.missing[0], *edges] if along.missing else edges, is_exact
+
+
+def _steps(edges: list[float], means: Floats) -> Spec:
+    line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
+    return line | {"x": edges, "y": [*means, means[-1]], "line": {"shape": "hv", "width": 3}}
+
+
+def _rgba(colour: str) -> str:
+    red, green, blue, alpha = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{alpha / 255:.2f})"
