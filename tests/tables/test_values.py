@@ -145,6 +145,7 @@ def test_numbers_are_dates_only_under_a_name_that_says_so():
     assert column("45322", "45323", name="start date")[0][0] == pd.Timestamp("2024-01-31")
     assert column("20240131", "20240201", name="Date")[0][0] == pd.Timestamp("2024-01-31")
     assert column("45322", "45323", name="salary")[0] == [45322, 45323]
+    assert said(column(*range(45322, 45350))[1], "could be a spreadsheet's dates")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treecore.tables.cells import Indices, Row, mask, matches
+from treecore.tables.cells import Row, mask, matches
 from treecore.tables.header import cell_kind, filled, is_comment
 from treecore.tables.numbers import written_numbers
 from treecore.tables.rows import Rows
@@ -94,9 +94,7 @@ def _drop_totals(rows: Rows, lead: int) -> None:
     suspects = np.union1d(subtotals[-_MOST_INSPECTED:], ending)
     totals: list[int] = []
     for at, row in zip(suspects, rows.grid.rows(suspects), strict=True):
-        if _plainly_total(rows, row) or (
-            at in ending and _adds_up(rows, row, np.setdiff1d(kept[kept <= at], totals, True))
-        ):
+        if _plainly_total(rows, row) or (at in ending and _adds_up(rows, row, at, totals)):
             totals.append(at)
     rows.drop(
         np.array(totals, dtype=np.intp),
@@ -116,14 +114,17 @@ def _plainly_total(rows: Rows, row: Row) -> bool:
     return bool(re.match(_TOTAL, label)) and kinds.count("word") > 1
 
 
-def _adds_up(rows: Rows, row: Row, down_to_row: Indices) -> bool:
+def _adds_up(rows: Rows, row: Row, at: int, totals: list[int]) -> bool:
     """A label may be a real value ("average", Total the company), so check the arithmetic."""
     label = next((cell for cell in row if cell_kind(cell) == "word"), "")
     is_mean = bool(re.match(_MEAN, label))
-    unlabelled = not label and len(down_to_row) > 3 and filled(row) < rows.opening.usual_fill
+    unlabelled = not label and filled(row) < rows.opening.usual_fill
     if not (is_mean or unlabelled or re.match(_TOTAL, label)):
         return False
-    if label and (rows.grid.columns[row.index(label)].text.index(label).as_py() < down_to_row[-1]):
+    if label and rows.grid.columns[row.index(label)].text.index(label).as_py() < at:
+        return False
+    down_to_row = np.setdiff1d(np.flatnonzero(rows.kept[: at + 1]), totals, assume_unique=True)
+    if unlabelled and len(down_to_row) < 4:  # two rows add up to a third by chance
         return False
     agree = []
     for place in [place for place, cell in enumerate(row) if cell_kind(cell) == "number"][:4]:

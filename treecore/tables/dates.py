@@ -141,18 +141,22 @@ def names_a_date(name: str) -> bool:
     return bool(_DATE_NAME.search(name))
 
 
+def in_spreadsheet_range(values: NDArray[np.float64]) -> bool:
+    """Whether every value could be a spreadsheet's number for a day from 1980 to 2050."""
+    return not ((values < 29221) | (values > 54789)).any()
+
+
 def numbered_dates(values: NDArray[np.float64]) -> Dates | None:
     """Dates that were saved as numbers: 20240131, or a spreadsheet's count of days."""
     present = values[~np.isnan(values)]
     if not len(present):
         return None
-    low, high = present.min(), present.max()
-    if low >= 29221 and high <= 54789:  # 1980 to 2050
+    if in_spreadsheet_range(present):
         seconds = pd.to_timedelta(np.round(values * 86400), unit="s").to_numpy()
         sentence = "Numbers such as {example} in {columns} were read as a spreadsheet's dates."
         remark = Remark(sentence, f"{present[0]:.0f}")
         return Dates(SPREADSHEET_DAY_ZERO + seconds, remarks=[remark])
-    if low >= 18000101 and high <= 21001231 and (present % 1 == 0).all():
+    if present.min() >= 18000101 and present.max() <= 21001231 and (present % 1 == 0).all():
         moments = _parse(
             pa.array(values, from_pandas=True).cast("int64").cast("string"), ["%Y%m%d"]
         )

@@ -25,7 +25,14 @@ from treecore.tables.cells import (
     matches,
     spread,
 )
-from treecore.tables.dates import DATE_LIKE, Dates, names_a_date, numbered_dates, written_dates
+from treecore.tables.dates import (
+    DATE_LIKE,
+    Dates,
+    in_spreadsheet_range,
+    names_a_date,
+    numbered_dates,
+    written_dates,
+)
 from treecore.tables.labels import categories, recoded
 from treecore.tables.notes import Remark, quoted_list
 from treecore.tables.numbers import (
@@ -151,8 +158,21 @@ def _number_column(
         )
         remarks.append(Remark(sentence, code))
         return None
+    if hint.kind is None and numbers.decimal is None and _may_be_days(values):
+        sentence = (
+            "The numbers in {columns} could be a spreadsheet's dates, but were kept as numbers. "
+            "If they are dates, put the word “date” in the column's name."
+        )
+        remarks.append(Remark(sentence))
     spelling = Spelling(decimal=numbers.decimal)
     return Column(whole_if_possible(values), spelling, numbers.guessed, numbers.remarks)
+
+
+def _may_be_days(values: NDArray[np.float64]) -> bool:
+    if not (in_spreadsheet_range(values[:16]) and in_spreadsheet_range(values)):
+        return False
+    # Salaries lie in the same range, but tend to be round.
+    return bool((values % 10 > 0).sum() > max(_FEW_VALUES, len(values) / 2))
 
 
 def whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:

@@ -31,8 +31,7 @@ def categories(
     remarks: list[Remark] = []
     written = labels
     labels, keys = _composed_and_keys(written)
-    # Distinct cells can only clash if folding changed some of them.
-    if known or (not keys.equals(written) and len(keys.unique()) < len(keys)):
+    if known or (_may_clash(written, keys) and len(keys.unique()) < len(keys)):
         spellings = labels.to_pylist()
         counts = np.bincount(codes[codes >= 0], minlength=len(labels))
         if known:
@@ -46,6 +45,11 @@ def categories(
         labels, codes = labels.take(order), recoded(codes, order.argsort())
     levels = pd.Index(pd.array(labels, dtype="str"))
     return pd.Categorical.from_codes(codes, levels, validate=False), remarks
+
+
+def _may_clash(labels: Texts, keys: Texts) -> bool:
+    """Distinct labels that are all in one case, as identifiers are, have distinct keys."""
+    return not (keys.equals(labels) or pc.ascii_upper(keys).equals(labels))
 
 
 def recoded(codes: Indices, new_codes: Indices) -> Indices:
