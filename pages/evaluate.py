@@ -1,13 +1,12 @@
 """Is the tree any good?"""
 
-import streamlit as st
-
 from treecore.scenes.baselines import BaselineScene, BaselineView
 from treecore.scenes.curves import CurveScene, CurveView
 from treecore.scenes.importance import ImportanceScene, ImportanceView
 from treecore.scenes.matrices import MatrixScene, MatrixView
 from treecore.scenes.resamples import ResampleScene, ResampleView
 from treecore.ui.stage import play
+from treecore.ui.tabs import lazy_tabs
 
 TABS = {
     "Right and wrong": lambda: play("matrices", MatrixScene, MatrixView()),
@@ -17,9 +16,4 @@ TABS = {
     "Another sample": lambda: play("resamples", ResampleScene, ResampleView()),
 }
 
-for tab, show in zip(
-    st.tabs(list(TABS), key="evaluate tab", on_change="rerun"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+lazy_tabs("evaluate tab", TABS)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.scoring.cases import TARGET, awkward_frame
 from treecore import Dataset, InputError, Settings, grow
-from treecore.explain.spreadsheet import csv_bytes, with_predictions
+from treecore.explain.spreadsheet import csv_bytes, joined, prediction_frame
 
 
 def cells(frame):
@@ -28,6 +28,10 @@ def test_numbers_and_ordinary_text_are_left_alone():
 
 def test_excel_is_told_that_it_is_utf8():
     assert csv_bytes(pd.DataFrame({"é": ["ü"]})) == b"\xef\xbb\xbf\xc3\xa9\r\n\xc3\xbc\r\n"
+
+
+def with_predictions(tree, frame):
+    return joined(frame, prediction_frame(tree, tree.data.encode(frame)))
 
 
 def test_predictions_are_added_beside_the_users_columns():

@@ -32,10 +32,10 @@ def is_escaped(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
 
 
-def with_predictions(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
-    """The rows, then their prediction, each class's probability and the leaf's number."""
+def prediction_frame(tree: Tree, columns: Floats) -> pd.DataFrame:
+    """For each encoded row: its prediction, each class's probability and the leaf's number."""
     data, grown = tree.data, tree.grown
-    leaves = tree.leaf_of(data.encode(frame))
+    leaves = tree.leaf_of(columns)
     reached, place = np.unique(leaves, return_inverse=True)
     predicted = grown.prediction[leaves]
     if data.classes:
@@ -44,9 +44,14 @@ def with_predictions(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
     for k, name in enumerate(data.class_names):
         added[f"probability of {name}"] = grown.value[leaves, k] / grown.size[leaves]
     added["leaf"] = np.array([tree.node(leaf).number for leaf in reached], dtype=np.int64)[place]
+    return pd.DataFrame(added)
+
+
+def joined(frame: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns, then further ones under names that are not taken."""
     result = frame.copy()
     for name, values in added.items():
-        result[_unused(name, result.columns)] = values
+        result[_unused(str(name), result.columns)] = values.to_numpy()
     return result
 
 

@@ -187,9 +187,20 @@ class TreeDrawing:
         )  # fmt: skip
 
     def _legend(self, left: float, top: float, width: float) -> tuple[list[Html], float]:
-        if not (self.with_legend and self.palette.names):
+        if not self.with_legend:
             return [], 0
-        entries, x, y = [], 0.0, 18.0
+        target = _fit(self.tree.data.target, 170, SMALL_FONT)
+        lines = [f"A leaf predicts the mean {target} of its training rows."]
+        if self.palette.names:
+            lines = [f"Numbers count training rows. Classes of {target}:"]
+        if self.is_partial:
+            count = self.tree.n_leaves
+            lines.insert(0, f"With {count:,} leaves this tree is too large: some are folded away.")
+        entries = [
+            tag("text", line, x=left, y=top + 18 * (at + 1), text_anchor="start")
+            for at, line in enumerate(lines)
+        ]
+        x, y = 0.0, 18.0 * (len(lines) + bool(self.palette.names))
         for place, name in enumerate(self.palette.names):
             label = " " + _fit(name, 300, SMALL_FONT)
             needed = _width(label, SMALL_FONT) + 28
@@ -202,7 +213,8 @@ class TreeDrawing:
 
 def tree_svg(tree: Tree) -> str:
     """The whole tree as a picture that stands alone."""
-    return str(TreeDrawing(tree, tree, with_legend=True).svg())
+    look = '<svg style="background:#fff;color:#222;max-width:100%;height:auto"'
+    return TreeDrawing(tree, tree, with_legend=True).svg().replace("<svg", look, 1)
 
 
 def describe(node: Node) -> str:

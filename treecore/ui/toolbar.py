@@ -1,5 +1,6 @@
 """The menus that every page has: the data, the settings, and sharing."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -29,7 +30,7 @@ def toolbar() -> None:
             _share_menu()
 
 
-def source_chooser(key: str, **look: Any) -> None:
+def source_chooser(key: str, label: str = "Data", **look: Any) -> None:
     """A list of the student's file, the samples and the shapes."""
     current, upload = desk().workspace.problem.source, desk().shelf.source
     sources = [upload] if upload else []
@@ -46,16 +47,21 @@ def source_chooser(key: str, **look: Any) -> None:
         if source.kind == current.kind and (source.name == current.name or source.kind == "file")
     )
     st.selectbox(
-        "Data", titled, **look, **bound(key, shown, lambda title: desk().open(titled[title]))
+        label, titled, **look, **bound(key, shown, lambda title: desk().open(titled[title]))
     )
 
 
-def file_uploader(label: str, key: str, suffixes: list[str] | None = None) -> None:
+def file_uploader(
+    label: str,
+    key: str,
+    suffixes: list[str] | None = None,
+    take: Callable[[str, bytes], object] = open_file,
+) -> None:
     """Opens what is dropped on it, then empties itself, so that the bytes are held only once."""
     turn = st.session_state.setdefault(f"{key} turn", 0)
     if file := st.file_uploader(label, suffixes, key=f"{key} {turn}"):
         with complaints():
-            open_file(file.name, file.getvalue())
+            take(file.name, file.getvalue())
         st.session_state[f"{key} turn"] += 1
         st.rerun()
 
