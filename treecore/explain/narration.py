@@ -68,7 +68,9 @@ def step_sentence(node: Node, candidates: Candidates, by_student: bool = False) 
             if node.gain > candidates.tolerance
             else f"Every branch still predicts {same}."
         )
-    return " ".join([*sentences, *[note for note in candidates.notes if "may miss" in note][:1]])
+    if len(tree.data.classes) > 2:
+        sentences += candidates.notes[:1]
+    return " ".join(sentences)
 
 
 def preview_sentence(candidates: Candidates, index: int, decimals: int) -> str:

@@ -29,28 +29,33 @@ def scatter(rows: Ints, salt: int) -> Floats:
 
 
 def axis_spec(along: Axis, title: bool = True) -> Spec:
-    feature, (low, high) = along.feature, along.present
-    spec = axis(shorten(feature.name, 40) if title else "", range=along.extent, type="linear")
-    if feature.kind == "number" and not along.missing:
+    spec = axis(shorten(along.feature.name, 40) if title else "", range=along.extent, type="linear")
+    # Plotly's own ticks follow a zoom, but would run on into a strip and give "missing" a number.
+    if along.feature.kind == "number" and not along.missing:
         return spec
-    if feature.levels:
-        ticks = np.arange(0.0, len(feature.levels), math.ceil(len(feature.levels) / MOST_LABELS))
-        labels = [plain(shorten(value_text(feature, tick), 14)) for tick in ticks]
-    elif feature.kind == "date":
-        ticks = np.linspace(low, high, 9)[1::2]
-        unit = DAY if high - low > 8 * DAY else 1
-        ticks = ticks // unit * unit
-        labels = [value_text(feature, tick) for tick in ticks]
-    else:
-        # Plotly's own ticks would run on into the strip, and give missing values a number.
-        ticks = _round_numbers(low + (high - low) / 40, high)
-        labels = [number_text(tick, 12) for tick in ticks]
+    ticks, texts = ticks_of(along, MOST_LABELS if along.feature.levels else 7)
+    labels = list(map(plain, texts))
     if along.missing:
         ticks, labels = np.append(ticks, sum(along.missing) / 2), [*labels, "<i>missing</i>"]
     return spec | {"tickvals": ticks, "ticktext": labels, "showgrid": False}
 
 
-def _round_numbers(low: float, high: float) -> Floats:
-    unit = 10.0 ** math.floor(math.log10((high - low) / 7))
-    step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) <= 7)
+def ticks_of(along: Axis, most: int) -> tuple[Floats, list[str]]:
+    feature, (low, high) = along.feature, along.present
+    if feature.levels:
+        ticks = np.arange(0.0, len(feature.levels), math.ceil(len(feature.levels) / most))
+        return ticks, [shorten(value_text(feature, tick), 14) for tick in ticks]
+    if feature.kind == "date":
+        unit = DAY if high - low > 8 * DAY else 1
+        ticks = np.linspace(low, high, 2 * (most // 2) + 1)[1::2] // unit * unit
+        return ticks, [value_text(feature, tick) for tick in ticks]
+    # The first tick keeps clear of the label "missing".
+    ticks = round_numbers(low + (high / 12 - low / 12) * bool(along.missing), high, most)
+    return ticks, [number_text(tick, 14) for tick in ticks]
+
+
+def round_numbers(low: float, high: float, most: int) -> Floats:
+    least_step = high / most - low / most
+    unit = 10.0 ** math.floor(math.log10(least_step))
+    step = next((unit * times for times in (1, 2, 5) if unit * times >= least_step), 10 * unit)
     return np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float) * step

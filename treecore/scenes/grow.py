@@ -200,10 +200,9 @@ class GrowScene(TreeScene[View]):
             detail = self._subsets() if shows_gains else level_table(rows, feature, self.palette)
         elif shows_gains:
             cut = self.rule.threshold if self.rule and self.rule.feature == feature else None
-            curve = gain_curve(self.candidates, feature, cut, self.palette, self.decimals)
-            detail = canvas.figure("gains", curve, data_act=action("threshold"))
+            detail = gain_curve(self.candidates, feature, cut, self.palette, action("threshold"))
         else:
-            detail = canvas.figure("gains", histogram(rows, feature, self.palette))
+            detail = histogram(rows, feature, self.palette)
         tools: Content = None
         if shows_gains:
             notes = " ".join(self.candidates.notes)
@@ -300,7 +299,7 @@ class GrowScene(TreeScene[View]):
     def on_unpreview(self) -> Self:
         return self.viewing(feature=None, candidate=None)
 
-    def on_threshold(self, x: float, y: float) -> Self:
+    def on_threshold(self, x: float) -> Self:
         indices, thresholds = marked_thresholds(self.candidates, self.feature)
         if not len(indices):
             return self

@@ -100,7 +100,7 @@ class TurnScene(GrowScene[TurnView]):
                 on_click=lambda leaf: action("select", node=leaf.id) if leaf.is_leaf else None,
             ),
         ]  # fmt: skip
-        controls, words, below = self._verdict() if is_committed else self._asking(canvas)
+        controls, words, below = self._verdict() if is_committed else self._asking()
         leave = button("Cancel", action("cancel"))
         bar = [
             span("position", "Your turn"),
@@ -111,7 +111,7 @@ class TurnScene(GrowScene[TurnView]):
         ]
         return self.screen(bar, sentence(words), [*top, *below])
 
-    def _asking(self, canvas: Canvas) -> tuple[Content, str, list[Html]]:
+    def _asking(self) -> tuple[Content, str, list[Html]]:
         node, features = self.options.node, self.tree.data.features
         how = "drag the cut on the map or the histogram, or use the slider"
         if self.options.is_category:
@@ -133,7 +133,7 @@ class TurnScene(GrowScene[TurnView]):
             )
             for number, feature in enumerate(features)
         ]
-        chooser = div("split-view", bar_list(names, "Features"), self._placer(canvas))
+        chooser = div("split-view", bar_list(names, "Features"), self._placer())
         missing = None
         if self.options.places_missing and not self.options.is_branch_for_each:
             missing = toggle(
@@ -155,7 +155,7 @@ class TurnScene(GrowScene[TurnView]):
         ]
         return commit, words, below
 
-    def _placer(self, canvas: Canvas) -> Html:
+    def _placer(self) -> Html:
         options, feature = self.options, self.tree.data.features[self.proposal.feature]
         if len(options.values) < 2:
             return div(
@@ -174,10 +174,10 @@ class TurnScene(GrowScene[TurnView]):
             return div("chips scroll", chips, role="group", aria_label="Levels that go left")
         assert self.proposed
         rows = self.tree.data.take(options.node.rows)
-        figure = histogram(rows, self.proposal.feature, self.palette, self.proposed.threshold)
+        cut = self.proposed.threshold
         return div(
             "placer",
-            canvas.figure("gains", figure, data_act=action("place_along"), data_drag=True),
+            histogram(rows, self.proposal.feature, self.palette, cut, action("place_along")),
             slider(
                 "Where to cut", action("slide"), self.proposal.place, len(options.thresholds) - 1,
                 aria_valuetext=question(rows, self.proposed),
@@ -257,9 +257,9 @@ class TurnScene(GrowScene[TurnView]):
         if self.options.is_category:
             code = axes[side].value_at((x, y)[side])
             return self.on_level(int(code)) if code in self.options.values else self
-        return self.on_place_along((x, y)[side], 0)
+        return self.on_place_along((x, y)[side])
 
-    def on_place_along(self, x: float, y: float) -> Self:
+    def on_place_along(self, x: float) -> Self:
         # Between the two values that the pointer lies between.
         last = len(self.options.thresholds) - 1
         return self.on_slide(

@@ -4,6 +4,7 @@
 //   data-submit  report this action when the form is sent, with its fields as `values`
 //   data-go      move between the film's pictures: first, back, play, next, last, scrub
 //   data-figure  draw the named Plotly figure here (data-drag: dragging reports too)
+//   data-across  the x at this element's left and right edges, for its data-act to report
 //   data-zoom    let this SVG be dragged and zoomed; the zoom lasts while the value does
 //   data-zoom-by, data-save, data-copy   buttons that zoom, save an image, copy the address
 
@@ -39,6 +40,8 @@ export class Stage {
   update(data) {
     const answered = this.asked && data.answers === this.asked.id ? this.asked : null;
     if (answered) this.asked = null;
+    // A refused entry leaves the picture as it was, and its field must go back too.
+    if (answered && answered.act !== "seek") this.picture &&= { ...this.picture };
     const isNew = data.scene !== this.scene;
     if (isNew) this.frames.clear();
     for (const [key, traces] of Object.entries(data.backdrops)) this.backdrops.set(key, traces);
@@ -128,7 +131,7 @@ export class Stage {
 
   click(event) {
     const target = event.target.closest("[data-act],[data-go],[data-zoom-by],[data-save],[data-copy]");
-    if (!target || this.dragged || target.matches("input,select,[data-figure]")) return;
+    if (!target || this.dragged || target.matches("input,select,[data-figure],[data-across]")) return;
     const { act, go, zoomBy, save, copy } = target.dataset;
     const panel = target.closest(".panel");
     if (go) this.control(go);
@@ -177,7 +180,8 @@ export class Stage {
   press(down) {
     this.dragged = false;
     const svg = down.target.closest("[data-zoom]");
-    const plot = down.target.closest(".nsewdrag")?.closest("[data-figure][data-act]");
+    const plot = down.target.closest(".nsewdrag")?.closest("[data-figure][data-act]") ||
+      down.target.closest("[data-across][data-act]");
     if (down.button || !(svg || plot)) return;
     const isDragged = plot && "drag" in plot.dataset;
     const place = (event) => this.report({ ...JSON.parse(plot.dataset.act), ...under(plot, event) }, true);
@@ -225,15 +229,33 @@ export class Stage {
       const figure = this.picture.figures[plot.dataset.figure];
       const size = { width: plot.clientWidth, height: plot.clientHeight };
       const isDragged = "drag" in plot.dataset;
-      const drawn = JSON.stringify([figure, size, ink, isDragged]);
-      if (plot.drawn === drawn || size.width < 10 || size.height < 10) continue;
-      plot.drawn = drawn;
-      const traces = this.backdrops.get(figure.backdrop) || [];
-      const data = figure.data.map((changes, at) => ({ ...traces[at], ...changes }));
-      const layout = { ...structuredClone(figure.layout), ...size, template: template(ink) };
-      if (isDragged) Object.assign(layout, { dragmode: false, hovermode: false });
-      Plotly.react(plot, data, layout, PLOT_CONFIG);
-      this.sizes.observe(plot);
+      if (size.width < 10 || size.height < 10) continue;
+      const { shapes = [], ...rest } = figure.layout;
+      const changes = figure.data.map(({ selectedpoints, ...trace }) => trace);
+      const drawn = JSON.stringify([changes, rest, figure.backdrop, size, ink, isDragged]);
+      plot.solid = figure.data.map(({ selectedpoints }) => selectedpoints && new Set(selectedpoints));
+      // Plotly.react redraws every point. New shapes and new fading alone take a fiftieth as long.
+      if (plot.drawn !== drawn) {
+        const traces = this.backdrops.get(figure.backdrop) || [];
+        const data = changes.map((trace, at) => ({ ...traces[at], ...trace }));
+        const layout = { ...structuredClone(figure.layout), ...size, template: template(ink) };
+        if (isDragged) Object.assign(layout, { dragmode: false, hovermode: false });
+        Plotly.react(plot, data, layout, PLOT_CONFIG);
+        if (!plot.drawn) plot.on("plotly_afterplot", () => fade(plot));
+        this.sizes.observe(plot);
+      } else if (plot.shapes !== shapes) Plotly.relayout(plot, { shapes: structuredClone(shapes) });
+      Object.assign(plot, { drawn, shapes });
+      fade(plot);
+    }
+  }
+}
+
+// Does what a trace's `selectedpoints` asks.
+function fade(plot) {
+  for (const trace of plot.querySelectorAll(".scatterlayer .trace")) {
+    const solid = plot.solid[trace.__data__[0].trace.index];
+    for (const point of trace.querySelectorAll(".point")) {
+      point.classList.toggle("faded", !!solid && !solid.has(point.__data__.i));
     }
   }
 }
@@ -262,6 +284,10 @@ function template(ink) {
 // The data coordinates under the pointer.
 function under(plot, event) {
   const box = plot.getBoundingClientRect();
+  if (plot.dataset.across) {
+    const [left, right] = plot.dataset.across.split(" ").map(Number);
+    return { x: left + ((right - left) * (event.clientX - box.left)) / box.width };
+  }
   const { xaxis, yaxis } = plot._fullLayout;
   const along = (axis, pixel) => axis.p2c(pixel - axis._offset);
   return { x: along(xaxis, event.clientX - box.left), y: along(yaxis, event.clientY - box.top) };
@@ -332,9 +358,10 @@ async function saveImage(panel, name, picture) {
   const plot = panel.querySelector("[data-figure]");
   let source;
   if (plot) {
-    const { layout, forExport } = picture.figures[plot.dataset.figure];
+    const { data: changes, layout, forExport } = picture.figures[plot.dataset.figure];
     const look = { template: template("#222"), paper_bgcolor: "#fff" };
-    const figure = { data: plot.data, layout: { ...structuredClone(layout), ...forExport, ...look } };
+    const data = plot.data.map((trace, at) => ({ ...trace, ...changes[at] }));
+    const figure = { data, layout: { ...structuredClone(layout), ...forExport, ...look } };
     source = await Plotly.toImage(figure, { format: "svg", width: 900, height: 600 });
   } else {
     const svg = panel.querySelector("[data-zoom]").cloneNode(true);
