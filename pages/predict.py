@@ -1,6 +1,5 @@
 """Use the tree on new cases, and take it away."""
 
-
 from treecore.cart.arrays import Floats
 from treecore.scenes.case import CaseScene, CaseView
 from treecore.scenes.rules import RuleScene, RuleView

@@ -7,7 +7,6 @@ import numpy as np
 
 from treecore.cart.arrays import Floats
 from treecore.figures.errors import error_line
-from treecore.figures.palette import ACCENT
 from treecore.figures.picture import Figure, Spec, axis
 from treecore.scoring.curves import Curves, Payoffs
 
@@ -25,9 +24,10 @@ class Kind(NamedTuple):
 KINDS = {
     "roc": Kind(
         "ROC",
-        "false alarms (false positive rate)",
-        "found (true positive rate)",
-        "Nearer the top left is better. The area under it (AUC) is 0.5 for guessing, 1 at best.",
+        "false positive rate",
+        "true positive rate",
+        "Positives found against false alarms: the top left is best. "
+        "AUC is the area under the curve, from 0.5 for guessing to 1.",
     ),
     "gains": Kind(
         "Gains",
@@ -60,7 +60,7 @@ def curve_points(kind: str, curves: Curves, payoffs: Payoffs) -> tuple[Floats, F
 
 
 def curve_figure(
-    kind: str, sides: Mapping[str, Curves], payoffs: Payoffs, threshold: float
+    kind: str, sides: Mapping[str, Curves], payoffs: Payoffs, threshold: float, has_key: bool
 ) -> Figure | None:
     """`sides` are named "train" and "test"."""
     traces: list[Spec] = []
@@ -82,7 +82,7 @@ def curve_figure(
     ring = {
         "type": "scatter", "mode": "markers", "name": "threshold", "hoverinfo": "skip",
         "x": [x for x, _ in now], "y": [y for _, y in now], "cliponaxis": False,
-        "marker": {"symbol": "circle-open", "size": 16, "color": ACCENT, "line": {"width": 3}},
+        "marker": {"symbol": "circle-open", "size": 16, "line": {"width": 3}},
     }  # fmt: skip
     shares = {"tickformat": ".0%", "hoverformat": ".1%", "range": [-0.03, 1.03]}
     upright = shares if kind in ("roc", "gains") else {"hoverformat": ".2f", "rangemode": "tozero"}
@@ -90,7 +90,7 @@ def curve_figure(
     layout = {
         "xaxis": axis(named.across, fixedrange=True, **shares),
         "yaxis": axis(named.up, fixedrange=True, **upright),
-        "showlegend": True,
+        "showlegend": has_key,
         "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
     }
     places = " and ".join(f"{y:.3g} at {x:.0%}" for x, y in now) or "no point"
@@ -100,7 +100,7 @@ def curve_figure(
 
 def _lines(kind: str, name: str, across: Floats, up: Floats) -> list[Spec]:
     drawn = np.unique(np.linspace(0, len(up) - 1, MOST_POINTS_DRAWN).round().astype(np.intp))
-    line = error_line(name, across[drawn], up[drawn]) | {
+    line: Spec = error_line(name, across[drawn], up[drawn]) | {
         "hovertemplate": "%{y} at %{x}<extra>" + name + "</extra>",
     }
     if kind != "lift":
@@ -109,6 +109,6 @@ def _lines(kind: str, name: str, across: Floats, up: Floats) -> list[Spec]:
     fine = np.union1d(np.linspace(0.005, 1, 200), across[drawn][1:])
     found = np.interp(fine, across, np.nan_to_num(up) * across)
     bent = error_line(name, fine, found / fine) | {"hoverinfo": "skip"}
-    marks = line | {"mode": "markers", "showlegend": False}
-    marks["marker"] = marks["marker"] | {"color": line["line"]["color"]}
+    marker = line["marker"] | {"color": line["line"]["color"]}
+    marks = line | {"mode": "markers", "showlegend": False, "marker": marker}
     return [bent, marks] if "markers" in line["mode"] else [bent]

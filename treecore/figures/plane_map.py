@@ -128,6 +128,7 @@ class PlaneMap:
             self.points.backdrop,
             for_export={
                 "showlegend": True,
+                "font": {"family": "Arial, sans-serif"},  # the page's own font is not saved
                 "title": {"text": plain(shorten(self.caption, 130)), "font": {"size": 13}},
                 "margin": {"t": 40},
             },

@@ -1,19 +1,36 @@
-"""The map of several trees' averaged vote."""
+"""Small maps of resampled trees, and the map of their averaged vote."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treecore.cart.arrays import Floats
 from treecore.cart.rules import Rule
 from treecore.explain.regions import Axis, Span
+from treecore.figures.palette import Palette
 from treecore.figures.picture import Figure, Spec
 from treecore.figures.plane_map import PlaneMap
 from treecore.scoring.resamples import Resamples
 
 MOST_CELLS = 120  # along one axis
-TINTS = ("18", "30", "4c", "68")  # from a split vote to a unanimous one
+TINTS = ("10", "24", "3a", "52")  # from a split vote to a unanimous one
+
+
+def miniature(plane_map: PlaneMap) -> Figure:
+    """With marks and labels that suit a quarter of the page."""
+    figure, size = plane_map.figure(), {"size": 8 if len(plane_map.points.rows[0]) < 60 else 4}
+    look = {"selected": {"marker": size}, "unselected": {"marker": size | {"opacity": 0.16}}}
+    traces = [
+        {"selectedpoints": np.arange(len(places))} | changes | look
+        for changes, (_, places) in zip(figure.data, plane_map.points.traces, strict=True)
+    ]
+    across = figure.layout["xaxis"]
+    if plane_map.plane.axes[0].missing and not plane_map.plane.axes[0].feature.levels:
+        # The first number would run into the word "missing".
+        across = across | {name: across[name][1:] for name in ("tickvals", "ticktext")}
+    return replace(figure, data=traces, layout=figure.layout | {"xaxis": across})
 
 
 def vote_map(single: PlaneMap, resamples: Resamples) -> tuple[Figure, str]:
@@ -28,25 +45,21 @@ def vote_map(single: PlaneMap, resamples: Resamples) -> tuple[Figure, str]:
     ]
     grid = np.array([values.ravel() for values in np.meshgrid(*centres)], dtype=float)
     vote = resamples.vote(plane.columns(grid))
-    if palette.names:
-        even = 1 / len(palette.names)
-        strength = (vote.max(axis=1) - even) / ((1 - even) or 1) * len(TINTS)
-        tints = np.array(TINTS)[strength.astype(np.intp).clip(0, len(TINTS) - 1)]
-        cells = np.char.add(np.array(palette.colours)[vote.round(12).argmax(axis=1)], tints)
-    else:
-        cells = np.array([palette.colour(mean) + TINTS[1] for mean in vote.tolist()])
-    colours, place = np.unique(cells, return_inverse=True)
+    colours, place = np.unique(_tints(vote, palette), return_inverse=True)
+    heights = place.reshape(-1, len(centres[0])) + 0.5
+    for dimension, along in zip((1, 0), plane.axes, strict=False):
+        if along.missing:
+            np.moveaxis(heights, dimension, 0)[1] = np.nan  # the gap beside the strip
     rows = data.columns[:, single.points.rows[0]]
     on_plane = plane.columns(rows[[along.index for along in plane.axes]])
-    is_same = np.isclose(resamples.vote(rows), resamples.vote(on_plane), rtol=1e-12, atol=0)
-    solid = is_same.reshape(rows.shape[1], -1).all(axis=1)
+    solid = _tints(resamples.vote(rows), palette) == _tints(resamples.vote(on_plane), palette)
     figure = replace(single, solid=[solid]).figure()
     upright = figure.layout["yaxis"]["range"]
     tiles: Spec = {
         "type": "heatmap",
         "x": edges[0],
         "y": edges[1] if len(edges) == 2 else upright,
-        "z": place.reshape(-1, len(centres[0])) + 0.5,
+        "z": heights,
         "zmin": 0,
         "zmax": len(colours),
         "colorscale": [
@@ -60,14 +73,23 @@ def vote_map(single: PlaneMap, resamples: Resamples) -> tuple[Figure, str]:
     steps = [_steps(edges[0], vote)] if len(edges) == 1 and not palette.names else []
     notes = ["The stronger the tint, the surer the vote."] if palette.names else []
     if {rule.feature for rule in asked} - {along.index for along in plane.axes}:
-        notes.append("A slice at one typical row's other values. Faded rows lie elsewhere.")
+        notes.append("A slice at one typical row's other values: a faded row's own vote differs.")
     if not all(is_exact):
         notes.append("The borders are rounded to a grid.")
     caption = " ".join(notes)
     description = f"A map of the averaged vote of {len(resamples.trees)} trees. {caption}"
-    layout = figure.layout | {"shapes": []}
+    layout: Spec = {name: figure.layout[name] | {"ticks": ""} for name in ("xaxis", "yaxis")}
     traces = [*figure.data, tiles, *steps]
     return replace(figure, data=traces, layout=layout, description=description), caption
+
+
+def _tints(vote: Floats, palette: Palette) -> NDArray[np.str_]:
+    if not palette.names:
+        return np.array([palette.colour(mean) + TINTS[2] for mean in vote.tolist()])
+    even = 1 / len(palette.names)
+    strength = (vote.max(axis=1) - even) / ((1 - even) or 1) * len(TINTS)
+    tints = np.array(TINTS)[strength.astype(np.intp).clip(0, len(TINTS) - 1)]
+    return np.char.add(np.array(palette.colours)[vote.round(12).argmax(axis=1)], tints)
 
 
 def _edges(along: Axis, rules: list[Rule]) -> tuple[list[float], bool]:
@@ -77,7 +99,7 @@ def _edges(along: Axis, rules: list[Rule]) -> tuple[list[float], bool]:
     is_exact = len(pieces) <= MOST_CELLS
     if not is_exact:
         edges = np.linspace(*along.present, MOST_CELLS + 1).tolist()
-    return [along.missing[0], *edges] if along.missing else edges, is_exact
+    return [*along.missing, *edges] if along.missing else edges, is_exact
 
 
 def _steps(edges: list[float], means: Floats) -> Spec:

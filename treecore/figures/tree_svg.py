@@ -96,7 +96,8 @@ class TreeDrawing:
         """Wide enough for the node both as a leaf and as a split."""
         titles = [self._leaf_title(node), "" if node.is_leaf else _split_title(node)]
         needed = [_width(title, FONT) for title in titles]
-        return max(48.0, *needed, _width(self._tally(node), SMALL_FONT)) + 6
+        padding = 16 if self.with_legend else 6  # a saved picture may be shown in a wider font
+        return max(48.0, *needed, _width(self._tally(node), SMALL_FONT)) + padding
 
     def _leaf_title(self, node: Node) -> str:
         text = _fit(prediction_text(node), 84 if self.palette.names else 200, FONT)

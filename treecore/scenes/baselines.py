@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from treecore.explain.arithmetic import counted
 from treecore.figures.listing import meter
-from treecore.figures.markup import Html, div, panel, span, tag
+from treecore.figures.markup import Html, div, span, tag
 from treecore.figures.matrices import score_text
 from treecore.figures.picture import Canvas
 from treecore.scenes.panels import sentence
@@ -40,22 +40,22 @@ class BaselineScene(Scene[BaselineView]):
 
     def html(self, canvas: Canvas) -> Html:
         study, tree = self.study, self.study.tree
-        size = f"It has {counted(tree.n_leaves, 'leaf', 'leaves')} and is {tree.depth} deep."
+        size = f"It has {counted(tree.n_leaves, 'leaf', 'leaves')} and a depth of {tree.depth}."
         entrants = (*rivals(study), Rival("Your tree", (size,), study.outcomes(tree)))
         ideas = (*_IDEAS[study.train.task], "Asks one question after another.")
         worst = max(scores.error or 0.0 for each in entrants for scores in each.scores)
         cards = [
             self._card(each, idea, worst or 1.0) for each, idea in zip(entrants, ideas, strict=True)
         ]
+        measure = "Bars show accuracy, so longer is better."
+        if not study.train.classes:
+            measure = "Bars show the typical error (RMSE), so shorter is better."
+        meaning = (
+            "A baseline is the simplest thing that could work. "
+            "A tree that cannot beat it is not worth its questions."
+        )
         return div(
-            "stack",
-            sentence(self._sentence(entrants)),
-            div("row", cards, style="--height:300px"),
-            div(
-                "aside",
-                "A baseline is the simplest thing that could work. "
-                "A tree that cannot beat it is not worth its questions.",
-            ),
+            "stack", sentence(self._sentence(entrants)), cards, div("aside", measure, " ", meaning)
         )
 
     def _sentence(self, entrants: Sequence[Rival]) -> str:
@@ -71,7 +71,6 @@ class BaselineScene(Scene[BaselineView]):
         return " ".join(said)
 
     def _card(self, entrant: Rival, idea: str, worst: float) -> Html:
-        measure = "Accuracy: longer is better" if self.study.train.classes else _RMSE
         bars = [
             div("standing " + name.lower(), span("", name), _bar(scores, worst))
             for name, scores in zip(SIDES, entrant.scores, strict=True)
@@ -81,11 +80,8 @@ class BaselineScene(Scene[BaselineView]):
         if len(entrant.rule) > MOST_LINES:
             lines.append(f"Further lines, not shown: {len(entrant.rule) - MOST_LINES:,}.")
         rule = div("scroll rule", (tag("p", line) for line in lines), tabindex=0)
-        body = div("idea", idea), div("aside", measure), bars, rule
-        return panel(entrant.name, body, class_="entrant")
-
-
-_RMSE = "Typical error (RMSE): shorter is better"
+        name = div("", tag("h2", entrant.name), idea)
+        return tag("section", name, div("", bars), rule, class_="entrant", aria_label=entrant.name)
 
 
 def _bar(scores: Scores, worst: float) -> Html:

@@ -19,7 +19,7 @@ from treecore.explain.rules import Answer, explain_path
 from treecore.figures.case_form import BLANK, case_form
 from treecore.figures.listing import listing, meter
 from treecore.figures.markup import Content, Html, action, button, chooser, div, panel, span, tag
-from treecore.figures.picture import Canvas, Picture
+from treecore.figures.picture import Canvas
 from treecore.figures.tree_layout import Room
 from treecore.scenes.panels import TreeScene, TreeView, sentence
 from treecore.scenes.transport import transport
@@ -49,12 +49,9 @@ class CaseScene(TreeScene[CaseView]):
     def subject(self) -> Hashable:
         return self.study.tree_key
 
-    def picture(self) -> Picture:
-        """A typed case is the student's own, so it stays out of the cache that a class shares."""
-        if not self.is_typed:
-            return super().picture()
-        canvas = Canvas()
-        return canvas.picture(self.html(canvas))
+    @property
+    def is_private(self) -> bool:
+        return bool(self.view.typed)
 
     @property
     def is_typed(self) -> bool:

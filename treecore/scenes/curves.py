@@ -75,7 +75,7 @@ class CurveScene(Scene[CurveView]):
                 "These curves rank rows by the probability of a class, "
                 "so they need a target with at least two classes."
             )
-        charts = [self._chart(canvas, kind) for kind in KINDS if kind in self.view.shown]
+        charts = [self._chart(canvas, kind) for kind in self.view.shown]
         beside = [self._matrix(name, side) for name, side in self.sides.items()]
         if "profit" in self.view.shown:
             beside.append(self._payoffs())
@@ -110,19 +110,20 @@ class CurveScene(Scene[CurveView]):
         side, judged = list(self.sides.items())[-1]
         name, threshold = shorten(judged.positive, 30), self.view.threshold
         if threshold > 1:
-            return f"Call no row “{name}”. None is found, and there are no false alarms."
+            return f"Never say “{name}”. None is found, and there are no false alarms."
         (found, missed), (alarms, left) = judged.matrix_at(threshold).tolist()
         rows = "test" if side == "test" else "training"
         return (
-            f"Call a row “{name}” (positive) when its leaf gives that a probability of at least "
-            f"{_threshold_text(threshold)}. In the {rows} rows this finds {found:,} of the "
-            f"{found + missed:,} that are, and wrongly calls {alarms:,} of the other "
-            f"{alarms + left:,}."
+            f"Say “{name}” when its probability is at least {_threshold_text(threshold)}. In the "
+            f"{rows} rows this finds {found:,} of {found + missed:,}, with false alarms for "
+            f"{alarms:,} of the other {alarms + left:,}."
         )
 
     def _chart(self, canvas: Canvas, kind: str) -> Html:
         view, title = self.view, KINDS[kind].title
-        figure = curve_figure(kind, self.sides, view.payoffs, view.threshold)
+        # Among several, the second has the most room for the legend that they share.
+        has_key = kind == view.shown[min(1, len(view.shown) - 1)]
+        figure = curve_figure(kind, self.sides, view.payoffs, view.threshold, has_key)
         reasons = [
             f"{name.title()}: {side.why_undefined}"
             for name, side in self.sides.items()
@@ -140,7 +141,7 @@ class CurveScene(Scene[CurveView]):
         note = " ".join(reasons) or KINDS[kind].meaning
         return panel(
             title,
-            figure and canvas.figure(kind, figure, data_act=action("point", kind=kind)),
+            canvas.figure(kind, figure, data_act=action("point", kind=kind)) if figure else None,
             div("aside", note),
             tools=tools,
         )

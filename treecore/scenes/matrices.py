@@ -7,7 +7,7 @@ from typing import Self
 
 from treecore.explain.arithmetic import amount, counted
 from treecore.figures.markup import Content, Html, action, button, div, panel, toggle
-from treecore.figures.matrices import confusion_table, predicted_against_actual, score_text
+from treecore.figures.matrices import confusion_table, predicted_against_actual
 from treecore.figures.measures import class_score_table, headline, residual_plot
 from treecore.figures.palette import Palette
 from treecore.figures.picture import Canvas
@@ -47,6 +47,7 @@ class MatrixScene(Scene[MatrixView]):
 
     def html(self, canvas: Canvas) -> Html:
         below = self._below(canvas)
+        is_table = self.palette.names and not self.view.cell
         count = max(len(self.palette.names), 2)
         height = min(110, (130 if below else 330) // count)
         cells = (
@@ -60,7 +61,7 @@ class MatrixScene(Scene[MatrixView]):
             div(
                 "row judged", (self._side(canvas, at) for at in (0, 1)), style=f"--grow:1.2;{cells}"
             ),
-            div("row", below) if below else None,
+            div("row snug" if is_table else "row", below) if below else None,
         )
 
     def _sentence(self) -> str:
@@ -133,7 +134,7 @@ class MatrixScene(Scene[MatrixView]):
         is_worked = self.view.shows_arithmetic
         return [
             panel(
-                f"{name}: each class, with {score_text(outcome)} right overall",
+                f"{name}: class by class",
                 class_score_table(outcome, self.palette, is_worked),
                 tools=toggle("Arithmetic", action("arithmetic"), is_worked),
             )

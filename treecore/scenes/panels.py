@@ -188,10 +188,13 @@ def plane_map(
     """Rows are solid only where the rectangle under them is the leaf that they really fall in."""
     datasets = (study.train, study.test)[: 1 + shows_test]
     on_axes = [along.index for along in plane.axes]
+    # An axis stretched to hold a student's own case is nobody else's business.
+    is_usual = all(along == Axis.of(along.index, along.feature) for along in plane.axes)
     points = study.remember(
         "points",
         (shows_test, *((along.index, along.present, along.missing) for along in plane.axes)),
         lambda: Points.of(datasets, plane.axes, Palette.of(study.train)),
+        is_private=not is_usual,
     )
     others = [feature for feature in features_used(tree) if feature not in on_axes]
     solid = []

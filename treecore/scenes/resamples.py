@@ -13,9 +13,9 @@ from treecore.figures.markup import Html, action, button, div, panel, shorten, s
 from treecore.figures.matrices import score_text
 from treecore.figures.picture import Canvas, Figure
 from treecore.figures.plane_map import PlaneMap
+from treecore.figures.resample_maps import miniature, vote_map
 from treecore.figures.tree_layout import Room
 from treecore.figures.tree_svg import TreeDrawing
-from treecore.figures.vote_map import vote_map
 from treecore.scenes.panels import TreeScene, TreeView, plane_map, sentence
 from treecore.scoring.metrics import outcome
 from treecore.work.judging import Forest, forest, judged_side
@@ -84,7 +84,7 @@ class ResampleScene(TreeScene[ResampleView]):
         )
         if root is None:
             return f"{opening} Of {count} such trees, {times} ask nothing at all."
-        return f"{opening} Of {count} such trees, {times} ask about {shorten(root, 30)} first."
+        return f"{opening} Of {count} such trees, {times} start with {shorten(root, 30)}."
 
     def _vote_sentence(self) -> str:
         return (
@@ -110,7 +110,7 @@ class ResampleScene(TreeScene[ResampleView]):
         return panel(
             title,
             div("drawing", drawing.svg()),
-            _captioned(canvas, f"map {place}", plane.figure(), plane.caption),
+            _captioned(canvas, f"map {place}", miniature(plane), plane.caption),
             tools=self._tree_score(tree),
         )
 
@@ -150,4 +150,4 @@ class ResampleScene(TreeScene[ResampleView]):
 
 
 def _captioned(canvas: Canvas, name: str, figure: Figure, caption: str) -> list[Html]:
-    return [canvas.figure(name, figure), div("caption", span("", caption, title=caption))]
+    return [canvas.figure(name, figure), div("aside footnote", caption, title=caption)]

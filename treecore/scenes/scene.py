@@ -42,7 +42,13 @@ class Scene(Generic[View]):
             canvas = Canvas()
             return canvas.picture(self.html(canvas))
 
-        return self.study.remember("picture", (type(self), self.workspace, self.view), draw)
+        key = type(self), self.workspace, self.view
+        return self.study.remember("picture", key, draw, self.is_private)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the view holds a student's own data, which stays out of the shared cache."""
+        return False
 
     def viewing(self, **changes: Any) -> Self:
         return replace(self, view=replace(self.view, **changes))  # type: ignore[type-var]

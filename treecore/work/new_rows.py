@@ -13,6 +13,7 @@ from treecore.explain.spreadsheet import joined, prediction_frame
 from treecore.tables.columns import apply_choices
 from treecore.tables.notes import quoted_list
 from treecore.tables.read import read_like
+from treecore.tables.table import Table
 from treecore.work.cases import rows_without_target
 from treecore.work.study import Study
 from treecore.work.workspace import Source
@@ -55,23 +56,21 @@ def predict_unanswered(study: Study) -> Predicted | None:
 
 def predict_upload(study: Study, upload: Upload) -> Predicted:
     """Whatever the tree was grown on, these rows go only in the student's own store."""
-    problem, store = study.workspace.problem, study.shelf.store
+    problem = study.workspace.problem
+
+    def read() -> Table:
+        file = io.BytesIO(upload.content)
+        return read_like(file, study.table, progress=study.progress("Reading"))
 
     def predict() -> Predicted:
-        table = store.get(
-            "new table",
-            (problem.source, upload.source),
-            lambda: read_like(
-                io.BytesIO(upload.content), study.table, progress=study.progress("Reading")
-            ),
-        )
+        table = study.remember("new table", upload.source, read, is_private=True)
         # The target is not needed, and a value with no logarithm must not stop the predictions.
         unneeded = [problem.target] if problem.log_target else []
         prepared = study.prepared(table.frame.drop(columns=unneeded, errors="ignore"))
         written = prepared if problem.prices else table.frame
         return _predicted(study, written, prepared, list(map(str, table.notes)))
 
-    return store.get("new rows", (study.tree_key, upload.source), predict)
+    return study.remember("new rows", (study.tree_key, upload.source), predict, is_private=True)
 
 
 def _predicted(

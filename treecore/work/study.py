@@ -20,11 +20,11 @@ from treecore.errors import InputError
 from treecore.scoring.metrics import Outcome, deepest_nodes, outcome
 from treecore.tables.columns import apply_choices, log_target
 from treecore.tables.prices import PriceRecipe, price_features
-from treecore.tables.profile import default_features
 from treecore.tables.read import read_table
-from treecore.tables.samples import SAMPLES, load_sample
+from treecore.tables.samples import load_sample
 from treecore.tables.shapes import make_shape
 from treecore.tables.table import Table
+from treecore.work.opening import PRICE_SAMPLES, opening_problem
 from treecore.work.store import Store, Value
 from treecore.work.workspace import Problem, Pruning, Source, Workspace
 
@@ -76,14 +76,7 @@ def first_problem(
 ) -> Problem:
     """The choices that a table starts with."""
     frame = shelf.table(source, report).frame
-    if prices:
-        _, *features, target = price_features(frame, prices).columns
-        return Problem(source, target, tuple(features), prices=prices)
-    sample = SAMPLES[source.name] if source.kind == "sample" else None
-    filled = [name for name in frame if frame[name].notna().any()] or list(frame)
-    target = str(sample.target if sample else filled[-1])
-    usable = (sample and sample.features) or default_features(frame, target)
-    return Problem(source, target, usable or tuple(str(n) for n in frame if n != target))
+    return opening_problem(source, frame, prices or PRICE_SAMPLES.get(source))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +93,19 @@ class Study:
     def of(self, workspace: Workspace) -> Self:
         return replace(self, workspace=workspace)
 
-    def remember(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+    def remember(
+        self, name: str, key: object, make: Callable[[], Value], is_private: bool = False
+    ) -> Value:
         """Cache a result. `key` holds whatever it depends on besides the problem."""
         problem = self.workspace.problem
-        return self.shelf.store_for(problem.source).get(name, (problem, key), make)
+        store = self.shelf.store if is_private else self.shelf.store_for(problem.source)
+        return store.get(name, (problem, key), make)
+
+    @cached_property
+    def outline(self) -> Self:
+        """For remembering what depends on neither the features nor the rows held back."""
+        problem = replace(self.workspace.problem, features=(), test_share=0, seed=0, by_date=True)
+        return self.of(Workspace(problem))
 
     def progress(self, task: str) -> Callable[[float], None]:
         return lambda done: self.report(task, done)
@@ -126,7 +128,7 @@ class Study:
     @cached_property
     def frame(self) -> pd.DataFrame:
         """Every row, with the student's choices applied. `Dataset.source_rows` points in here."""
-        return self.remember("frame", (), lambda: self.prepared(self.table.frame))
+        return self.outline.remember("frame", (), lambda: self.prepared(self.table.frame))
 
     def prepared(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The table, or new rows like it, with the student's choices applied."""
