@@ -27,7 +27,7 @@ def case_form(data: Dataset, case: Floats, used: Collection[int], asked: int | N
     if others:
         summary = tag("summary", f"Features that no question asks about: {len(others):,}")
         more = tag("details", summary, map(line, others[:MOST_UNUSED]))
-    return div("scroll fields", map(line, used), more)
+    return div("scroll case-form", map(line, used), more)
 
 
 def _box(feature: Feature, place: int, value: float) -> Html:

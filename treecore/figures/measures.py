@@ -34,12 +34,12 @@ def headline(scores: Scores, is_test: bool) -> Html:
         )
     explained = _measure("R²", "undefined", "the actual values are all the same")
     if scores.r2 is not None:
-        meaning = "1 is perfect; 0 is no better than these rows' mean"
+        meaning = "1 is perfect, 0 is like the mean"
         explained = _measure("R²", fixed(round(scores.r2, 3), 3), meaning)
     return div(
         "measures",
-        _measure("RMSE", amount(scores.rmse or 0.0), "typical error; big ones count more"),
-        _measure("MAE", amount(scores.mae or 0.0), "average size of an error"),
+        _measure("RMSE", amount(scores.rmse or 0.0), "big errors count for more"),
+        _measure("MAE", amount(scores.mae or 0.0), "the average error"),
         explained,
     )
 

@@ -7,14 +7,14 @@ from typing import Self
 
 from treecore.explain.arithmetic import amount, counted
 from treecore.figures.markup import Content, Html, action, button, div, panel, toggle
-from treecore.figures.matrices import confusion_table, predicted_against_actual
+from treecore.figures.matrices import confusion_table, predicted_against_actual, score_text
 from treecore.figures.measures import class_score_table, headline, residual_plot
 from treecore.figures.palette import Palette
 from treecore.figures.picture import Canvas
 from treecore.scenes.cell_rows import cell_panels
 from treecore.scenes.panels import sentence
 from treecore.scenes.scene import Scene
-from treecore.scoring.baselines import beats, verdict
+from treecore.scoring.baselines import beats, could_be_luck, verdict
 from treecore.scoring.metrics import Outcome
 from treecore.work.judging import SIDES, judged_side, rivals
 
@@ -77,9 +77,18 @@ class MatrixScene(Scene[MatrixView]):
     def _warning(self) -> Html | None:
         side = judged_side(self.study)
         tree, (zero, one) = self.outcomes[side], (r.scores[side] for r in rivals(self.study))
-        if beats(tree, zero) and beats(tree, one):
+        if not (beats(tree, zero) and beats(tree, one)):
+            return div("notice", verdict(tree, zero, one), role="status")
+        if not (side and could_be_luck(tree, zero)):
             return None
-        return div("notice", verdict(tree, zero, one), role="status")
+        text = (
+            f"Always saying the commonest class (ZeroR) gets {score_text(zero)} of the test rows "
+            "right. The tree's lead is small enough to be luck."
+            if self.palette.names
+            else f"Always predicting the mean has a test RMSE of {score_text(zero)}. "
+            "The tree's lead is small enough to be luck."
+        )
+        return div("notice", text, role="status")
 
     def _controls(self) -> Content:
         view = self.view
@@ -109,7 +118,8 @@ class MatrixScene(Scene[MatrixView]):
                 cell[1:] if cell and cell[0] == side else None,
             )
             if not (cell or self.view.shows_more):
-                hint = div("aside centred", _HINTS[side])
+                hints = [_HINTS[side]] if self.study.test.n_rows else _HINTS
+                hint = div("aside centred", " ".join(hints))
         else:
             body = canvas.figure(SIDES[side], predicted_against_actual(outcome, self.palette))
         return panel(TITLES[side], figures, body, hint, class_=SIDES[side].lower())

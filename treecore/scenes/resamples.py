@@ -21,7 +21,7 @@ from treecore.scoring.metrics import outcome
 from treecore.work.judging import Forest, forest, judged_side
 
 ON_A_PAGE = 3
-ROOM = Room(levels=3, across=4)
+ROOM = Room(levels=3, across=6)
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,13 @@ _ORDERS: dict[str, Callable[[LeafRule], float]] = {
 @dataclass(frozen=True)
 class RuleView(TreeView):
     as_printed: bool = False  # R's printed form, in place of the rules
+    shows_missing: bool = False  # where missing values and new levels go, under every rule
     order: int = 0
     page: int = 0
 
 
 class RuleScene(TreeScene[RuleView]):
-    kept = (*TreeScene.kept, "as_printed")
+    kept = (*TreeScene.kept, "as_printed", "shows_missing")
 
     @property
     def subject(self) -> Hashable:
@@ -100,23 +101,21 @@ class RuleScene(TreeScene[RuleView]):
     def _rules(self) -> Html:
         rules, has_classes = self.rules, bool(self.palette.names)
         shown = [rules[at] for at in page_of(len(rules), RULES_ON_A_PAGE, self.view.page)]
-        heads = [span("", "Leaf"), span("", "IF"), span("", "THEN")]
-        heads.append(span("", "Coverage", title="The share of the training rows that meet it"))
-        if has_classes:
-            heads.append(span("", "Probability", title="The share of those that have its class"))
+        heads = ["Leaf", "IF", "THEN", "Coverage", *["Probability"] * has_classes]
         if self.study.test.n_rows:
-            heads.append(span("", "Test accuracy" if has_classes else "Test RMSE"))
+            heads.append("Test accuracy" if has_classes else "Test RMSE")
         orders = list(enumerate(_ORDERS))[: 3 if has_classes else 2]
         return panel(
             f"{counted(len(rules), 'rule')} for {self.study.train.target}",
             div(
                 "scroll",
                 listing(heads, map(self._line, shown), [1, 2]),
-                self._foot(shown),
+                self._foot(),
                 tabindex=0,
             ),
             tools=[
                 pager(len(rules), RULES_ON_A_PAGE, self.view.page),
+                toggle("Where blanks go", action("missing"), self.view.shows_missing),
                 chooser("Order of the rules", action("order"), orders, self.view.order),
             ],
             class_="rules",
@@ -132,7 +131,8 @@ class RuleScene(TreeScene[RuleView]):
             [tag("b", " AND ") if at else None, span("", text)]
             for at, text in enumerate(rule.clauses)
         ]
-        notes = div("aside", " ".join(rule.notes)) if rule.notes and is_chosen else None
+        has_notes = rule.notes and (is_chosen or self.view.shows_missing)
+        notes = div("aside", " ".join(rule.notes)) if has_notes else None
         leaf = self.study.tree.node(rule.leaf)
         said = self.palette.label(int(rule.prediction), 16) if self.palette.names else None
         cells: list[Content] = [number, [conditions, notes], said or prediction_text(leaf)]
@@ -147,14 +147,21 @@ class RuleScene(TreeScene[RuleView]):
             cells.append(span("aside label", "no test rows"))
         return cells
 
-    def _foot(self, shown: list[LeafRule]) -> list[Html]:
-        """Where missing values go, with the stand-in questions on the way to the chosen leaf."""
-        lines = []
-        if any(rule.notes for rule in shown):
-            lines.append("Click a leaf's number to see which missing values also come to it.")
-        for node in self.study.tree.node(self.view.node or 0).lineage[:-1]:
-            lines.append(" ".join(stand_in_sentences(node)))
-        return [div("aside meaning", line) for line in lines if line]
+    def _foot(self) -> list[Html]:
+        """The stand-in questions on the way to the chosen leaf, which its rule refers to."""
+        tree = self.study.tree
+        lines = ["Coverage is a rule's share of the training rows."]
+        if self.palette.names:
+            lines.append("Probability is the share of its rows that have its class.")
+        if tree.settings.missing == "surrogates" and self.view.shows_missing:
+            lines.append("Click a leaf's number to see the stand-in questions on the way to it.")
+        stand_ins = (
+            " ".join(stand_in_sentences(n)) for n in tree.node(self.view.node or 0).lineage
+        )
+        return [div("aside meaning", line) for line in (" ".join(lines), *stand_ins) if line]
+
+    def on_missing(self) -> Self:
+        return self.viewing(shows_missing=not self.view.shows_missing)
 
     def on_select(self, node: int) -> Self:
         if node == self.view.node:

@@ -34,7 +34,11 @@ class Predicted:
 
     def preview(self, most: int) -> pd.DataFrame:
         """The first rows, with the tree's answers in front, where they are seen at once."""
-        return self.frame.iloc[:most, np.roll(np.arange(self.frame.shape[1]), self.n_added)]
+        shown = self.frame.iloc[:most, np.roll(np.arange(self.frame.shape[1]), self.n_added)]
+        for name, moments in shown.select_dtypes("datetime").items():
+            if moments.equals(moments.dt.normalize()):
+                shown[name] = moments.dt.date
+        return shown
 
 
 def predict_unanswered(study: Study) -> Predicted | None:
@@ -49,8 +53,10 @@ def predict_unanswered(study: Study) -> Predicted | None:
             problem.prices.meaning,
         ]
     else:
-        notes = [f"These rows had no “{problem.target}”, so they neither trained nor tested it."]
-    written = prepared if problem.prices else study.table.frame.iloc[rows]
+        notes = [f"These rows had no “{problem.target}”, so the tree has never seen them."]
+    written = prepared
+    if not problem.prices:
+        written = joined(study.table.frame.iloc[rows], pd.DataFrame({"row": rows + 1}))
     return _predicted(study, written.drop(columns=problem.target), prepared, notes)
 
 
