@@ -122,7 +122,10 @@ def growth() -> None:
         for target, classes in TARGETS.items():
             for depth in (6, None):
                 name = f"{rows:,} × 20, {target}, depth {depth or 'unlimited'}"
-                compare(name, table(rows, classes), Settings(max_depth=depth), rpart=True)
+                # For a full regression tree, rpart's time is nearly all its table of cp values.
+                compare(
+                    name, table(rows, classes), Settings(max_depth=depth), bool(classes or depth)
+                )
     frame = table(100_000, 2)
     (ours,) = least_times(lambda: grow(dataset(frame), Settings.rpart()))
     report("100,000 × 20, 2 classes, rpart preset", ours, rpart=rpart_time(frame, 0))

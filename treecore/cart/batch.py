@@ -169,7 +169,7 @@ def _gathered(columns: Floats, features: Ints, rows: Ints) -> Floats:
     """`columns[features[:, None], rows]`, at a fraction of the cost."""
     if len(features) == 1:
         return np.asarray(columns[features[0]].take(rows))
-    return columns.take(rows + features[:, None] * columns.shape[1])
+    return np.asarray(columns.take(rows + features[:, None] * columns.shape[1]))
 
 
 def _missing_last(values: Floats) -> Floats:

@@ -24,7 +24,7 @@ class Rule(NamedTuple):
 
     @property
     def n_branches(self) -> int:
-        return max(2, len(self.groups), self.missing + 1)
+        return max(2, len(self.groups), self.missing + 1) if self.groups else 2
 
     def mirrored(self) -> "Rule":
         """The same two children, in the other order."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -60,7 +61,7 @@ class Search:
         target = Target.of_numbers(batch.data, batch.rows, batch.sizes, value, impurity, powers)
         return cls(batch, target, settings)
 
-    @property
+    @cached_property
     def criterion(self) -> Criterion:
         return self.settings.criterion_for(self.batch.data.task)
 
@@ -81,18 +82,16 @@ class Search:
     def winners(self, min_leaf: Ints) -> tuple[Numbers, Floats]:
         """Each node's best allowed rule, or None, and its gain. The first column wins a tie."""
         leaders, is_uniform = Leaders(self.batch), min_leaf.min() == min_leaf.max()
-        gains = np.zeros(leaders.score.shape)
         for scan in self.scans():
             least = min_leaf[0] if is_uniform else min_leaf[scan.node].repeat(scan.width)
             np.putmask(scan.score, scan.smallest < least, -np.inf)
             best, places = first_best(scan.score, scan.width, criteria.TIE)
-            leaders.add(scan.feature, scan.node, best, places, scan.rules)
-            gains[scan.feature, scan.node] = scan.gain[places]
+            leaders.add(scan.feature, scan.node, best, scan.gain[places], places, scan.rules)
         best = leaders.score.max(axis=0)
         node = np.flatnonzero(best > -np.inf)
         feature = (leaders.score >= best - criteria.TIE).argmax(axis=0)[node]
         rules, gain = np.full(len(best), None), np.zeros(len(best))
-        rules[node], gain[node] = leaders.rules(feature, node), gains[feature, node]
+        rules[node], gain[node] = leaders.chosen(feature, node)
         return rules, gain
 
     def scans(self) -> Iterator[Scan]:
@@ -120,12 +119,15 @@ class Search:
         """Score two-way cuts, with the rows that lack the value tried on each side or left out."""
         groups = cuts.groups
         total = runs.left.take(runs.last[groups], axis=1)
-        node_rows = rows = self.batch.sizes[runs.node[groups]]
-        if runs.has_missing[groups].any():
+        feature, node = runs.feature[groups], runs.node[groups]
+        rows = self.batch.sizes[node]
+        scale: Floats | float = self.target.unit**2  # from weights back to distances
+        if runs.may_be_missing and runs.has_missing[groups].any():
             blank, blank_rows = (array[..., groups] for array in runs.blank)
             if self.settings.missing == "learn":
                 cuts = with_missing_on_each_side(cuts, blank, blank_rows)
             else:
+                scale *= 1 - blank_rows / rows  # the rows that are left out gain nothing
                 total, rows = total - blank, rows - blank_rows
         left, left_rows, width = cuts.left, cuts.left_rows, cuts.width
         tallies = zip(self.target.tallies(left), self.target.tallies(total), strict=True)
@@ -136,10 +138,10 @@ class Search:
                 gain = criteria.variance_gain(
                     tallies, left_rows, rows, width, self.criterion == "gini"
                 )
-            # Rows that were left out gain nothing, and weights are turned back into distances.
-            scale = rows / node_rows * self.target.unit**2
-            if (scale != 1).any():
+            if isinstance(scale, np.ndarray):
                 gain *= scale.repeat(width)
+            elif scale != 1:
+                gain *= scale
             score, right_rows = gain, rows.repeat(width)
             right_rows -= left_rows
             if self.criterion == "gain_ratio":
@@ -153,7 +155,6 @@ class Search:
                 [sizes, rows[group] - sizes]
             )
 
-        feature, node = runs.feature[groups], runs.node[groups]
         return Scan(feature, node, width, gain, score, smallest, cuts.rules, children)
 
     def _branch_for_each_level(self, runs: Runs) -> Scan:

@@ -22,23 +22,23 @@ def with_surrogates(batch: Batch, rules: list[Rule], branch: Ints, strict: Flags
     sides[:, batch.rows] = goes = (branch == np.array([[0], [1]])) & is_two_way[batch.node_of]
     sent = np.array([np.bincount(batch.node_of[side], minlength=len(rules)) for side in goes])
     leaders = Leaders(batch)
-    for runs in batch.runs(Target(sides), categories=False):
-        leaders.add(runs.feature, runs.node, *_by_threshold(runs, strict))
-    for runs in batch.runs(Target(sides), categories=True):
-        leaders.add(runs.feature, runs.node, *_by_level(runs))
+    for categories in (False, True):
+        for runs in batch.runs(Target(sides), categories):
+            best, maker = _by_level(runs) if categories else _by_threshold(runs, strict)
+            shares = best / np.maximum(sent.sum(axis=0), 1)[runs.node]
+            leaders.add(runs.feature, runs.node, best, shares, np.arange(len(best)), maker)
     agreed, nodes = leaders.score, np.arange(len(rules))
     agreed[[rule.feature for rule in rules], nodes] = 0
     ranked = np.argsort(-agreed, axis=0, kind="stable")[:MOST_SURROGATES]
     rank, node = np.nonzero(agreed[ranked, nodes] > sent.max(axis=0))
-    feature = ranked[rank, node]
-    shares = (agreed[feature, node] / sent.sum(axis=0)[node]).tolist()
+    stand_ins, agreements = leaders.chosen(ranked[rank, node], node)
     found: list[list[Surrogate]] = [[] for _ in rules]
-    for at, rule, share in zip(node, leaders.rules(feature, node), shares, strict=True):
-        found[at].append(Surrogate(rule, share))
+    for at, rule, agreement in zip(node, stand_ins, agreements.tolist(), strict=True):
+        found[at].append(Surrogate(rule, agreement))
     return [rule._replace(surrogates=tuple(best)) for rule, best in zip(rules, found, strict=True)]
 
 
-def _by_threshold(runs: Runs, strict: Flags) -> tuple[Ints, Ints, RuleMaker]:
+def _by_threshold(runs: Runs, strict: Flags) -> tuple[Ints, RuleMaker]:
     """For each group: the most rows that a threshold agrees on, with two or more on each side."""
     total = runs.left[:, runs.last] - runs.blank[0]
     rows, low = total.sum(axis=0).repeat(runs.width), runs.left[0] + runs.left[1]
@@ -51,10 +51,10 @@ def _by_threshold(runs: Runs, strict: Flags) -> tuple[Ints, Ints, RuleMaker]:
         pairs = zip(plain_rules(places[groups]), flipped[groups].tolist(), strict=True)
         return [rule._replace(flipped=flip) for rule, flip in pairs]
 
-    return best, np.arange(len(best)), rules
+    return best, rules
 
 
-def _by_level(runs: Runs) -> tuple[Ints, Ints, RuleMaker]:
+def _by_level(runs: Runs) -> tuple[Ints, RuleMaker]:
     """For each group: the rows agreed on when each level goes the way that most of its rows do."""
     codes = runs.value(np.arange(len(runs.left_rows)))
     sums = runs.each[0] * np.isfinite(codes)
@@ -70,4 +70,4 @@ def _by_level(runs: Runs) -> tuple[Ints, Ints, RuleMaker]:
 
     # As in rpart, a feature whose levels disagree on fewer than two rows is passed over.
     agreed *= total.sum(axis=0) - agreed >= 2
-    return agreed, np.arange(len(agreed)), lambda groups: [rule(g) for g in groups]
+    return agreed, lambda groups: [rule(g) for g in groups]
