@@ -84,7 +84,7 @@ def price_features(frame: pd.DataFrame, recipe: PriceRecipe) -> pd.DataFrame:
     standard deviation of the returns from each date to the next, and `efficiency` the size of the
     net move over the sum of the sizes of the moves (0 if the price stood still).
     """
-    series, _ = _series(frame, recipe)
+    series = price_series(frame, recipe)
     price, window = series["price"], recipe.window
     change = (price / price.shift(window) - 1).round(DECIMALS)
     travelled = price.diff().abs().rolling(window).sum()
@@ -106,6 +106,11 @@ def price_notes(frame: pd.DataFrame, recipe: PriceRecipe) -> tuple[str, ...]:
         f"The first {recipe.window:,} dates are left out, as they have no full window behind them.",
         f"Latest rows with no class yet, for the tree to predict: {recipe.horizon:,}.",
     )
+
+
+def price_series(frame: pd.DataFrame, recipe: PriceRecipe) -> pd.DataFrame:
+    """The `date` and `price` that the features are made from, oldest first."""
+    return _series(frame, recipe)[0]
 
 
 def _series(frame: pd.DataFrame, recipe: PriceRecipe) -> tuple[pd.DataFrame, list[str]]:
