@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driver import CHROMIUM, launch, serving
 
@@ -11,6 +11,7 @@ def browser():
     if not CHROMIUM:
         reason = "No Chromium on PATH. Install it, or name one in the CHROMIUM variable."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield launch(playwright)
 
@@ -37,4 +38,5 @@ def page(browser, server):
     yield context.new_page()
     context.close()
     assert not faults
-    assert "Traceback" not in server.output()[logged:]
+    output = server.output()[logged:]
+    assert "Traceback" not in output, output

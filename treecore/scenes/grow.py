@@ -29,7 +29,7 @@ from treecore.figures.tree_layout import Room
 from treecore.figures.working import groups_table, level_table, working_table
 from treecore.scenes.panels import TreeScene, TreeView, sentence
 from treecore.scenes.transport import transport
-from treecore.work.workspace import Pruning
+from treecore.work.workspace import END, Pruning
 
 ROOM = Room(levels=4, across=8)
 MOST_BARS = 40
@@ -59,14 +59,17 @@ class GrowScene(TreeScene[View]):
 
     @property
     def frame(self) -> int:
-        return min(self.workspace.step, self.n_frames - 1)
+        step, last = self.workspace.step, self.n_frames - 1
+        return step if 0 <= step < last else last
 
     @property
     def is_finished(self) -> bool:
         return self.frame > len(self.order)
 
     def at_frame(self, index: int) -> Self:
-        moved = self.working(replace(self.workspace, step=index))
+        moved = self.working(
+            replace(self.workspace, step=index if index <= len(self.order) else END)
+        )
         return moved.viewing(node=None, feature=None, candidate=None)
 
     @cached_property

@@ -1,7 +1,6 @@
 """The student's desk, kept in the session and mirrored in the address."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +10,16 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from treecore.errors import InputError
+from treecore.ui.progress import report
 from treecore.work.desk import Desk
 from treecore.work.keeping import to_link
 
 FILE_VARIABLE = "TREECORE_FILE"
-QUIET_SECONDS = 0.4  # work that ends sooner shows no progress bar
 
 
 def desk() -> Desk:
     if "desk" not in st.session_state:
-        st.session_state.desk = Desk.first(_report)
+        st.session_state.desk = Desk.first(report)
         if name := os.environ.get(FILE_VARIABLE):
             with complaints():
                 open_file(Path(name).name, Path(name).read_bytes())
@@ -71,24 +70,3 @@ def write_address() -> None:
     if any(st.query_params.get(name) != query.get(name) for name in ("w", "step")):
         others = {name: value for name, value in st.query_params.items() if name != "step"}
         st.query_params.from_dict(others | query)
-
-
-@contextmanager
-def progress_shown() -> Iterator[None]:
-    """Within this, long work shows a progress bar and gives way to the next click."""
-    place = st.container(key="progress").empty()
-    st.session_state.progress = place, time.monotonic() + QUIET_SECONDS
-    yield
-    if st.session_state.pop("progress_is_shown", False):
-        place.empty()
-    del st.session_state.progress
-
-
-def _report(task: str, done: float) -> None:
-    if get_script_run_ctx(suppress_warning=True) is None or "progress" not in st.session_state:
-        return
-    place, due = st.session_state.progress
-    if time.monotonic() >= due:
-        st.session_state.progress = place, time.monotonic() + 0.1
-        st.session_state.progress_is_shown = True
-        place.progress(min(done, 1.0), f"{task}…")

@@ -6,7 +6,8 @@ from importlib.resources import files
 import streamlit as st
 
 from treecore.errors import InputError
-from treecore.ui.session import complaints, desk, progress_shown, read_address, write_address
+from treecore.ui.progress import progress_shown
+from treecore.ui.session import complaints, desk, read_address, write_address
 from treecore.ui.text import say
 from treecore.ui.toolbar import toolbar
 

@@ -51,6 +51,7 @@ def play(
             elif action["act"] != "seek":
                 scene = scene.act(**action)
             keep(at, key, scene)
+        event.pop("action")
         scene = scene_at(at, key, kind, first_view)
     event.pop("action", None)
     payload = _payload(scene, event.get("id"), event.pop("holds", None))

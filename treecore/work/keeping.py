@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from treecore.errors import InputError
 from treecore.tables.limits import MAX_BYTES
 from treecore.work.study import Shelf
-from treecore.work.workspace import Workspace
+from treecore.work.workspace import END, Workspace
 
 VERSION = "1"
 SAVED_WORK_SUFFIX = ".treecore"
@@ -24,7 +24,8 @@ def to_link(workspace: Workspace) -> dict[str, str]:
     """The address's query parameters."""
     packed = base64.urlsafe_b64encode(zlib.compress(_to_json(replace(workspace, step=0)), 9))
     query = {"w": f"{VERSION}.{packed.decode().rstrip('=')}"}
-    return query | ({"step": str(workspace.step)} if workspace.step else {})
+    step = "end" if workspace.step == END else str(workspace.step)
+    return query | ({"step": step} if workspace.step else {})
 
 
 def from_link(query: Mapping[str, str]) -> Workspace:
@@ -33,7 +34,7 @@ def from_link(query: Mapping[str, str]) -> Workspace:
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), LARGEST_WORKSPACE)
-        step = max(0, int(query.get("step", 0)))
+        step = END if query.get("step") == "end" else max(0, int(query.get("step", 0)))
     except (ValueError, zlib.error) as error:
         raise _damaged("link") from error
     if not unpacker.eof:

@@ -20,6 +20,7 @@ from treecore.tables.table import ReadOptions
 
 # Deep enough to be interesting, and shallow enough to read from the back row.
 FIRST_SETTINGS = Settings(max_depth=3)
+END = -1  # as a step: the finished tree, however many steps that takes
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Workspace:
     by_hand: bool = False  # only the splits in `own` are made
     pruning: Pruning = Pruning()
     axes: tuple[str, ...] = ()  # of the map; empty for the two that matter most
-    step: int = 0
+    step: int = 0  # or END
 
     def with_problem(self, **changes: Any) -> "Workspace":
         problem = replace(self.problem, **changes)

@@ -18,7 +18,9 @@ history.pushState = (state, title, address) => {
   else pushState(state, title, address);
 };
 
-await Promise.all([load("script", "src", "plotly.min.js"), load("link", "href", "stage.css", { rel: "stylesheet" })]);
+// Text, the tree and the keys need not wait for Plotly, which is large.
+await load("link", "href", "stage.css", { rel: "stylesheet" });
+const plotly = load("script", "src", "plotly.min.js");
 
 const stages = new WeakMap();
 
@@ -29,6 +31,7 @@ export function mount({ parentElement, data, setTriggerValue }) {
   const stage = stages.get(parentElement);
   stage.send = (event) => setTriggerValue("event", event);
   stage.update(JSON.parse(data.json));
+  if (!window.Plotly) plotly.then(() => stage.drawFigures());
 }
 
 export function unmount({ parentElement }) {

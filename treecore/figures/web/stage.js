@@ -34,7 +34,7 @@ export class Stage {
     clearTimeout(this.patience);
     document.removeEventListener("keydown", this.onKey);
     this.sizes.disconnect();
-    this.root.querySelectorAll("[data-figure]").forEach((plot) => Plotly.purge(plot));
+    this.root.querySelectorAll("[data-figure]").forEach((plot) => plot.drawn && Plotly.purge(plot));
   }
 
   update(data) {
@@ -224,6 +224,7 @@ export class Stage {
   }
 
   drawFigures() {
+    if (!window.Plotly) return;
     const ink = getComputedStyle(this.root).color;
     for (const plot of this.root.querySelectorAll("[data-figure]")) {
       const figure = this.picture.figures[plot.dataset.figure];
