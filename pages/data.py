@@ -1,9 +1,16 @@
 """Choose the table, what to predict from it, and which rows to hold back."""
 
-from treecore.ui.session import desk
-from treecore.ui.text import say
-from treecore.ui.toolbar import file_uploader
+import streamlit as st
 
-file_uploader("Upload a table (CSV, text or Excel), or saved work", "table")
-for note in (*desk().study.table.notes, desk().study.holdout.note):
-    say(note, "aside")
+from treecore.scenes.data import DataScene, DataView
+from treecore.ui.sources import sources
+from treecore.ui.stage import play
+
+left, right = st.columns([1, 3.1])
+with left, st.container(key="sources"):
+    sources()
+leaving: list[DataScene] = []
+with right:
+    play("data", DataScene, DataView(), handlers={"grow": leaving.append})
+if leaving:
+    st.switch_page("pages/grow.py")

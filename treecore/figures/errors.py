@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from treecore.cart.arrays import Floats, Numbers
+from treecore.cart.arrays import Floats, Ints, Numbers
 from treecore.cart.dataset import Dataset
 from treecore.figures.palette import TEST, TRAIN, VALIDATION
 from treecore.figures.picture import Spec, axis
@@ -49,3 +49,16 @@ def leaves_axis(most: int) -> Spec:
         return axis("leaves", dtick=math.ceil(most / 12))
     ticks = np.outer(10 ** np.arange(7), [1, 2, 5] if most < 2_000 else [1]).ravel()
     return axis("leaves", type="log", tickvals=ticks[ticks <= most])
+
+
+def subtrees_drawn(count: int, *kept: int, most: int = 300) -> Ints:
+    """Places on a pruning path: all of them, or for a long one mostly its small subtrees."""
+    if count <= most:
+        return np.arange(count)
+    places = count - np.geomspace(1, count, most).round().astype(np.intp)
+    return np.unique(np.append(places, kept).astype(np.intp))
+
+
+def subtree_near(leaves: Ints, x: float) -> int:
+    """The subtree that a click on the leaves axis means."""
+    return int(np.abs(np.log(leaves) - math.log(max(x, 1))).argmin())

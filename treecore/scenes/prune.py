@@ -1,15 +1,18 @@
 """Pruning by hand: click a node to cut it, or slide along the cost-complexity path."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from treecore.cart.tree import Node
 from treecore.explain.arithmetic import amount, counted, percent
-from treecore.figures.errors import error_layout, error_line, leaves_axis
+from treecore.figures.errors import (
+    error_layout,
+    error_line,
+    leaves_axis,
+    subtree_near,
+    subtrees_drawn,
+)
 from treecore.figures.markup import Html, action, button, div, panel, slider, span
 from treecore.figures.matrices import confusion_table, predicted_against_actual, score_text
 from treecore.figures.picture import Canvas, Figure
@@ -19,7 +22,6 @@ from treecore.scoring.metrics import Outcome, path_errors
 from treecore.work.workspace import Pruning
 
 ROOM = Room(levels=4, across=9)
-MOST_SUBTREES_DRAWN = 300
 
 
 @dataclass(frozen=True)
@@ -115,10 +117,7 @@ class PruneScene(TreeScene[PruneView]):
 
         def lines() -> list[dict[str, object]]:
             path = study.path
-            places = np.geomspace(1, len(path), MOST_SUBTREES_DRAWN).round().astype(np.intp)
-            drawn = (
-                len(path) - np.unique(places) if len(path) > MOST_SUBTREES_DRAWN else slice(None)
-            )
+            drawn = subtrees_drawn(len(path))
             train = path_errors(path, study.train, study.grown.home)
             test = path_errors(path, study.test, study.test_home)
             return [
@@ -168,8 +167,7 @@ class PruneScene(TreeScene[PruneView]):
         return self._pruned(Pruning(value), is_sliding=True).viewing(node=None)
 
     def on_size(self, x: float, y: float) -> Self:
-        distance = np.abs(np.log(self.study.path.leaves) - math.log(max(x, 1)))
-        return self._pruned(Pruning(int(distance.argmin()))).viewing(node=None)
+        return self._pruned(Pruning(subtree_near(self.study.path.leaves, x))).viewing(node=None)
 
     def on_point(self, x: float, y: float) -> Self:
         return self.on_select(self.plane(self.node).leaf_at(self.study.tree, (x, y)).id)

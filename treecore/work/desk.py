@@ -19,6 +19,7 @@ class Desk:
     shelf: Shelf
     report: Report
     awaited: Workspace | None = None  # from a link, until its file is uploaded again
+    refused: Shelf | None = None  # a file that did not open, which a reading option may cure
     views: dict[str, Any] = field(default_factory=dict)  # what each page remembers for itself
 
     @classmethod
@@ -41,14 +42,20 @@ class Desk:
         _ = study.grown if workspace.own else study.holdout
         if replace(workspace, step=0, axes=()) != replace(self.workspace, step=0, axes=()):
             self.awaited = None
+        source = workspace.problem.source
+        if shelf or source != self.workspace.problem.source:
+            self.refused = None
         self.workspace, self.shelf = study.workspace, study.shelf
+        if source.kind == "file" and source != self.shelf.source:
+            # Coming back to the file after a sample, it is read as it last was.
+            self.shelf = replace(self.shelf, source=source)
 
     def open(self, source: Source, shelf: Shelf | None = None) -> None:
         problem = first_problem(source, shelf or self.shelf, self.report)
         self.change(Workspace(problem, self.workspace.settings), shelf)
 
     def upload(self, name: str, content: bytes) -> None:
-        shelf = Shelf.holding(name, content)
+        shelf = self.refused = Shelf.holding(name, content)  # until it has opened
         if self.awaited and shelf.has(self.awaited.problem.source):
             self.change(self.awaited, shelf)
         else:
