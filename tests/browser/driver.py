@@ -113,3 +113,15 @@ def upload(page, name, content, within=None):
     with page.expect_response(lambda response: "upload_file" in response.url):
         (within or page).locator("input[type=file]").first.set_input_files(file)
     settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+    settle(page)
+
+
+def download(page, button):
+    """The bytes that a button saves."""
+    with page.expect_download() as saving:
+        page.get_by_role("button", name=button).click()
+    return saving.value.path().read_bytes()
