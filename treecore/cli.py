@@ -15,7 +15,28 @@ def parser() -> argparse.ArgumentParser:
         "--port", type=int, help="the port to listen on (default: 8501 or the next)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--lessons", type=Path, metavar="PATH", help="a lesson file, or a folder of them, to offer"
+    )
+    parser.add_argument(
+        "--copy-lessons", type=Path, metavar="FOLDER", help="copy the built-in lessons, and stop"
+    )
     return parser
+
+
+def _prepare_lessons(own: Path | None, copies: Path | None) -> None:
+    from treecore.teach.library import check_lessons, copy_lessons
+    from treecore.ui.lessons import LESSONS_VARIABLE
+
+    try:
+        if copies:
+            print(*copy_lessons(copies), sep="\n")
+            raise SystemExit(0)
+        if own:
+            check_lessons(own)
+            os.environ[LESSONS_VARIABLE] = str(own.resolve())
+    except (InputError, OSError) as error:
+        raise SystemExit(str(error)) from error
 
 
 def main() -> None:
@@ -26,6 +47,7 @@ def main() -> None:
     from treecore.ui.session import FILE_VARIABLE
     from treecore.work.desk import Desk
 
+    _prepare_lessons(arguments.lessons, arguments.copy_lessons)
     if arguments.file:
         try:
             Desk.first().open_file(arguments.file.name, arguments.file.read_bytes())

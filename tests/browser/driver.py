@@ -73,7 +73,7 @@ def link(url, workspace, page=""):
 
 def settle(page):
     """Wait until the server has finished and nothing has changed for a moment."""
-    page.wait_for_selector(".st-key-toolbar [data-testid=stPopoverButton]")
+    page.wait_for_selector(".st-key-toolbar [data-testid=stPopoverButton]", state="attached")
     page.evaluate(
         """() => new Promise((done) => {
           let timer;

@@ -1,5 +1,7 @@
 """Rows of a table, as they were understood."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from treecore.cart.dataset import label_text
@@ -7,7 +9,7 @@ from treecore.figures.markup import Html, shorten, span, tag
 from treecore.tables.kinds import kind_of
 
 
-def cells_table(frame: pd.DataFrame, first_number: int) -> Html:
+def cells_table(frame: pd.DataFrame, numbers: Iterable[int]) -> Html:
     sides = [None if kind_of(cells) == "number" else "text" for _, cells in frame.items()]
     heads = (
         tag("th", shorten(str(name), 24), title=name, class_=side, scope="col")
@@ -15,7 +17,7 @@ def cells_table(frame: pd.DataFrame, first_number: int) -> Html:
     )
     rows = (
         tag("tr", tag("th", f"{number:,}", class_="aside", scope="row"), map(_cell, row, sides))
-        for number, row in enumerate(frame.itertuples(index=False, name=None), first_number)
+        for number, row in zip(numbers, frame.itertuples(index=False, name=None), strict=False)
     )
     head = tag("thead", tag("tr", tag("th", "Row", scope="col"), heads))
     return tag("table", head, tag("tbody", rows), class_="listing cells")

@@ -9,10 +9,11 @@ from treecore.scenes.grow import GrowScene
 from treecore.ui.session import desk
 from treecore.ui.stage import keep
 from treecore.ui.text import say
+from treecore.work.desk import Desk
 
 
 @st.dialog("Every candidate", width="large")
-def candidate_table(scene: GrowScene[Any], key: str = "grow") -> None:
+def candidate_table(scene: GrowScene[Any], key: str = "grow", at: Desk | None = None) -> None:
     candidates, feature = scene.candidates, None
     if len(candidates) > MOST_ROWS:
         names = [feature.name for feature in candidates.data.features]
@@ -26,5 +27,5 @@ def candidate_table(scene: GrowScene[Any], key: str = "grow") -> None:
     for note in candidates.notes:
         say(note, "aside")
     if rows := chosen["selection"]["rows"]:
-        keep(desk(), key, scene.on_candidate(int(frame.index[rows[0]])))
+        keep(at or desk(), key, scene.on_candidate(int(frame.index[rows[0]])))
         st.rerun()

@@ -58,11 +58,15 @@ def bound(key: str, value: object, apply: Callable[[Any], object]) -> dict[str, 
 def read_address() -> None:
     """Follow the address on arrival and on Back or Forward. At other times it lags the desk."""
     context = get_script_run_ctx()
-    is_arrival = "has_arrived" not in st.session_state
-    if "w" in st.query_params and (is_arrival or (context and context.is_history_navigation)):
+    is_arrival = "follows_address" not in st.session_state
+    st.session_state.follows_address = is_arrival or bool(context and context.is_history_navigation)
+    if "w" in st.query_params and is_following_address():
         with complaints():
             desk().open_link(st.query_params.to_dict())
-    st.session_state.has_arrived = True
+
+
+def is_following_address() -> bool:
+    return bool(st.session_state.follows_address)
 
 
 def write_address() -> None:

@@ -12,6 +12,7 @@ from treecore.tables.shapes import SHAPES
 from treecore.ui.session import bound, complaints, desk, open_file
 from treecore.ui.settings import settings_label, settings_menu
 from treecore.ui.text import say
+from treecore.work.desk import Desk
 from treecore.work.keeping import SAVED_WORK_SUFFIX, to_file, to_link
 from treecore.work.workspace import Source
 
@@ -66,6 +67,16 @@ def file_uploader(
         st.rerun()
 
 
+def save_button(at: Desk) -> None:
+    st.download_button(
+        "Save my work",
+        lambda: to_file(at.workspace, at.shelf),
+        f"my-tree{SAVED_WORK_SUFFIX}",
+        "application/zip",
+        help="One file, with your data in it.",
+    )
+
+
 def _share_menu() -> None:
     at = desk()
     say("This link opens the same data, tree, cuts and step.")
@@ -73,13 +84,7 @@ def _share_menu() -> None:
     if at.workspace.problem.source.kind == "file":
         say("It holds none of your rows, so whoever opens it is asked for the same file.", "aside")
     with st.container(horizontal=True):
-        st.download_button(
-            "Save my work",
-            lambda: to_file(at.workspace, at.shelf),
-            f"my-tree{SAVED_WORK_SUFFIX}",
-            "application/zip",
-            help="One file, with your data in it.",
-        )
+        save_button(at)
         st.download_button(
             "Download this animation",
             lambda: animation_html(at.study),

@@ -2,6 +2,7 @@
 // A picture is {html, figures}. Attributes in its HTML ask for behaviour:
 //   data-act     report this action on a click or a change
 //   data-submit  report this action when the form is sent, with its fields as `values`
+//   data-seen    scroll this into view whenever the value changes
 //   data-go      move between the film's pictures: first, back, play, next, last, scrub
 //   data-figure  draw the named Plotly figure here (data-drag: dragging reports too)
 //   data-across  the x at this element's left and right edges, for its data-act to report
@@ -320,6 +321,9 @@ function patch(old, fresh, isBusy) {
   }
   // What is typed in a form stays until the form asks something else.
   const isDraft = old.form && old.name === fresh.name && old.defaultValue === fresh.defaultValue;
+  if (fresh.dataset.seen && fresh.dataset.seen !== old.dataset.seen) {
+    requestAnimationFrame(() => old.scrollIntoView({ block: "nearest" }));
+  }
   const kept = new Set(["open"]);
   if (old.dataset.zoom && old.dataset.zoom === fresh.dataset.zoom) kept.add("viewBox");
   if (old.dataset.figure) kept.add("class");
