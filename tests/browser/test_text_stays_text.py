@@ -34,7 +34,7 @@ FAULTS = """() => {
     ...ours("b").filter((element) => element.textContent === "zq"),
     // Escaped twice, or not at all.
     ...ours("text, option, span, td, th, h2, p")
-      .filter(({textContent}) => /&lt;|&quot;|&amp;amp;|zq"'`\\\\ &(?!amp|a?m?…)/.test(textContent)),
+      .filter((element) => /&lt;|&quot;|&amp;amp;|`\\\\ &(?!amp|a?m?…)/.test(element.textContent)),
   ];
   return window.zq ? ["a script ran"] : faults.map((element) => element.outerHTML.slice(0, 200));
 }"""

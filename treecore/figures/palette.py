@@ -67,7 +67,10 @@ class Palette:
 
     def label(self, place: int, length: int = 22) -> Html:
         name = self.names[place]
-        return span("label", self.mark(place), shorten(name, length), title=name)
+        short = shorten(name, length)
+        if sum(shorten(other, length) == short for other in self.names) > 1:
+            short = shorten(name, length - length // 3) + name[-(length // 3) :]
+        return span("label", self.mark(place), short, title=name)
 
     def bar(self, counts: Sequence[int]) -> Html:
         parts = (

@@ -1,5 +1,6 @@
 """Small maps of resampled trees, and the map of their averaged vote."""
 
+import json
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from treecore.cart.arrays import Floats
 from treecore.cart.rules import Rule
 from treecore.explain.regions import Axis, Span
+from treecore.figures.markup import shorten
 from treecore.figures.palette import Palette
-from treecore.figures.picture import Figure, Spec
+from treecore.figures.picture import Figure, Spec, axis
 from treecore.figures.plane_map import PlaneMap
 from treecore.scoring.resamples import Resamples
 
@@ -20,17 +22,20 @@ TINTS = ("10", "24", "3a", "52")  # from a split vote to a unanimous one
 
 def miniature(plane_map: PlaneMap) -> Figure:
     """With marks and labels that suit a quarter of the page."""
-    figure, size = plane_map.figure(), {"size": 8 if len(plane_map.points.rows[0]) < 60 else 4}
-    look = {"selected": {"marker": size}, "unselected": {"marker": size | {"opacity": 0.16}}}
+    figure, points = plane_map.figure(), plane_map.points
+    size = {"size": 8 if len(points.rows[0]) < 60 else 4}
     traces = [
-        {"selectedpoints": np.arange(len(places))} | changes | look
-        for changes, (_, places) in zip(figure.data, plane_map.points.traces, strict=True)
+        changes | {"marker": trace["marker"] | size}
+        for changes, trace in zip(figure.data, json.loads(points.backdrop.json), strict=True)
     ]
     across = figure.layout["xaxis"]
     if plane_map.plane.axes[0].missing and not plane_map.plane.axes[0].feature.levels:
         # The first number would run into the word "missing".
         across = across | {name: across[name][1:] for name in ("tickvals", "ticktext")}
-    return replace(figure, data=traces, layout=figure.layout | {"xaxis": across})
+    layout = figure.layout | {"xaxis": across}
+    for name, along in zip(("xaxis", "yaxis"), plane_map.plane.axes, strict=False):
+        layout[name] = layout[name] | axis(shorten(along.feature.name, 24))
+    return replace(figure, data=traces, layout=layout)
 
 
 def vote_map(single: PlaneMap, resamples: Resamples) -> tuple[Figure, str]:

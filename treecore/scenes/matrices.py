@@ -62,6 +62,8 @@ class MatrixScene(Scene[MatrixView]):
                 "row judged", (self._side(canvas, at) for at in (0, 1)), style=f"--grow:1.2;{cells}"
             ),
             div("row snug" if is_table else "row", below) if below else None,
+            # A large matrix keeps its room, and the page scrolls.
+            style="min-height:900px" if below and count > 5 else None,
         )
 
     def _sentence(self) -> str:
