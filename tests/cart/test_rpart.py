@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from tests.cart.tables import sample, tree_of
+from tests.cart.tables import ROOT, tree_of
 from treecore import Dataset, Settings, grow
 
 CASES, NODES, SPLITS, PREDICTIONS = (
@@ -18,8 +18,9 @@ CASES, NODES, SPLITS, PREDICTIONS = (
 each_case = pytest.mark.parametrize("case", list(CASES.itertuples()), ids=lambda case: case.case)
 
 
-def grown(case, frame):
+def grown(case):
     """The tree, and the held-out rows."""
+    frame = pd.read_csv(ROOT / case.table)
     y = frame.pop(case.target)
     if case.ordered:
         frame[case.ordered] = pd.Categorical(frame[case.ordered], ordered=True)
@@ -27,11 +28,11 @@ def grown(case, frame):
     if case.holes:
         frame = frame.mask((row * (2 * column + 1) + row**2 // 7) % 101 % case.holes == 0)
     held = row[:, 0] % (case.test_every or math.inf) == 0
-    train = frame.assign(y=y)[~held & frame.notna().any(axis=1)]
+    train = frame.assign(answer=y)[~held & frame.notna().any(axis=1)]
     task = "classification" if y.dtype == "str" else "regression"
     criterion = "entropy" if case.split == "information" else None
     settings = Settings.rpart(criterion=criterion, min_split=case.minsplit, cp=case.cp)
-    return grow(Dataset.from_frame(train, "y", task=task), settings), frame[held]
+    return grow(Dataset.from_frame(train, "answer", task=task), settings), frame[held]
 
 
 def as_r_puts_it(data, rule):
@@ -54,7 +55,7 @@ def improvement(node):
 
 @each_case
 def test_the_nodes_are_rparts(case):
-    tree, _ = grown(case, sample(case.table))
+    tree, _ = grown(case)
     theirs = NODES[NODES["case"] == case.case]
     assert [node.number for node in tree.walk()] == theirs["node"].tolist()
     for node, other in zip(tree.walk(), theirs.itertuples(), strict=True):
@@ -67,7 +68,7 @@ def test_the_nodes_are_rparts(case):
 
 @each_case
 def test_the_splits_and_their_surrogates_are_rparts(case):
-    tree, _ = grown(case, sample(case.table))
+    tree, _ = grown(case)
     ours = [
         (node.number, *as_r_puts_it(tree.data, rule), approx(figure))
         for node in tree.walk()
@@ -83,7 +84,7 @@ def test_the_splits_and_their_surrogates_are_rparts(case):
     "case", list(CASES.merge(PREDICTIONS).itertuples()), ids=lambda case: case.case
 )
 def test_held_out_rows_end_where_rpart_sends_them(case):
-    tree, held = grown(case, sample(case.table))
+    tree, held = grown(case)
     ends = [tree.node(leaf) for leaf in tree.leaf_of(tree.data.encode(held))]
     for leaf, number in zip(ends, map(int, case.nodes.split()), strict=True):
         if leaf.number != number:

@@ -29,7 +29,7 @@ def impurity(criterion: Criterion, sums: Numbers, rows: Numbers | int) -> Floats
 
 
 def variance_gain(
-    tallies: Tallies, left_rows: Ints, rows: Ints, width: Ints, has_classes: bool
+    tallies: Tallies, left_rows: Ints, right_rows: Ints, rows: Ints, width: Ints, has_classes: bool
 ) -> Floats:
     """The drop in squared error or in Gini, for `width[i]` cuts of a node of `rows[i]` rows.
 
@@ -52,9 +52,7 @@ def variance_gain(
         squares += np.square(another, out=another)
     if has_classes:  # the last has too many by as much as the others have too few
         squares += np.square(together, out=together)
-    right_size = rows.astype(float).repeat(width)
-    right_size -= size
-    squares /= np.multiply(size, right_size, out=size)
+    squares /= np.multiply(size, right_rows, out=size)
     return squares
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecore.cart.arrays import Ints, starts_of
+from treecore.cart.arrays import Ints, first_best, starts_of
 from treecore.cart.batch import Batch
 from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule, branches
 from treecore.cart.settings import Settings
@@ -57,7 +57,6 @@ def _low_mean_first(
 def _largest(node_of: Ints, branch: Ints, n_branches: Ints, settings: Settings) -> Ints:
     first = starts_of(n_branches)
     sizes = np.bincount((first[node_of] + branch)[branch != UNDECIDED], minlength=n_branches.sum())
-    parent = np.repeat(np.arange(len(first)), n_branches)
-    place = np.arange(len(sizes)) - first[parent]
-    ranked = np.lexsort((place if settings.even_children == "left" else -place, -sizes, parent))
-    return np.asarray(place[ranked[first]])
+    if settings.even_children == "left":
+        return first_best(sizes, n_branches, 0)[1] - first
+    return len(sizes) - 1 - first_best(sizes[::-1], n_branches[::-1], 0)[1][::-1] - first

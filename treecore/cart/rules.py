@@ -1,11 +1,12 @@
 """The question that a node asks, and the branch down which each row goes."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from treecore.cart.arrays import Flags, Floats, Ints
+from treecore.cart.arrays import Flags, Floats, Ints, Numbers
 
 UNDECIDED = -1
 IS_PRESENT = np.inf  # every value is below it, so this threshold parts present from missing
@@ -55,10 +56,14 @@ def branches(rules: Sequence[Rule], asked: Ints, columns: Floats, rows: Ints) ->
 
 
 def _answers(rules: Sequence[Rule], asked: Ints, columns: Floats, rows: Ints) -> Ints:
-    feature, threshold, missing, strict, groups, flipped, _ = zip(*rules, strict=True)
-    values = columns.take(np.array(feature)[asked] * columns.shape[1] + rows)
-    highest_low = np.where(strict, np.nextafter(threshold, -np.inf), threshold)
-    taken: Ints = ((values > highest_low[asked]) ^ np.array(flipped)[asked]).astype(np.intp)
+    def each(field: str, kind: type) -> Numbers:
+        return np.fromiter(map(attrgetter(field), rules), kind, len(rules))
+
+    threshold, groups = each("threshold", float), [rule.groups for rule in rules]
+    values = columns.take((each("feature", int) * columns.shape[1]).take(asked) + rows)
+    highest_low = np.where(each("strict", bool), np.nextafter(threshold, -np.inf), threshold)
+    is_second = (values > highest_low.take(asked)) ^ each("flipped", bool).take(asked)
+    taken: Ints = is_second.astype(np.intp)
     blank = np.isnan(values)
     if any(groups):
         # One sorted key for each (rule, level) pair lets a single search serve every rule.
@@ -74,7 +79,8 @@ def _answers(rules: Sequence[Rule], asked: Ints, columns: Floats, rows: Ints) ->
         wanted = asked[named] * stride + values[named].astype(np.intp)
         found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
         taken[named] = np.where(keys[found] == wanted, targets[found], UNDECIDED)
-    taken[blank] = np.array(missing)[asked[blank]]
+    if blank.any():
+        taken[blank] = each("missing", int)[asked[blank]]
     return taken
 
 

@@ -131,19 +131,19 @@ class Search:
                 total, rows = total - blank, rows - blank_rows
         left, left_rows, width = cuts.left, cuts.left_rows, cuts.width
         tallies = zip(self.target.tallies(left), self.target.tallies(total), strict=True)
+        right_rows = rows.repeat(width)
+        right_rows -= left_rows
         with np.errstate(divide="ignore", invalid="ignore"):
             if self.criterion in ("entropy", "gain_ratio"):
                 gain = criteria.entropy_gain(tallies, left_rows, rows, width)
             else:
-                gain = criteria.variance_gain(
-                    tallies, left_rows, rows, width, self.criterion == "gini"
-                )
+                is_gini = self.criterion == "gini"
+                gain = criteria.variance_gain(tallies, left_rows, right_rows, rows, width, is_gini)
             if isinstance(scale, np.ndarray):
                 gain *= scale.repeat(width)
             elif scale != 1:
                 gain *= scale
-            score, right_rows = gain, rows.repeat(width)
-            right_rows -= left_rows
+            score = gain
             if self.criterion == "gain_ratio":
                 score = gain / criteria.split_information(np.array([left_rows, right_rows]))
         smallest = np.minimum(left_rows, right_rows, out=right_rows)

@@ -1,9 +1,8 @@
 # Records what rpart makes of each row of cases.csv, so that the tests need no R.
-# From this folder: Rscript record.R ../../../datasets
-# The files here were made with rpart 4.1.19.
+# From this folder: Rscript record.R
+# The files here were made with rpart 4.1.19. synthetic.csv is random data, with many levels.
 library(rpart)
 
-tables <- commandArgs(TRUE)[1]
 cases <- read.csv("cases.csv", colClasses = c(ordered = "character"))
 
 # What goes left: "<4.5", ">=4.5", or the levels on each side, as "a b|c".
@@ -17,7 +16,7 @@ question <- function(fit, row) {
 
 nodes <- splits <- predictions <- list()
 for (case in split(cases, seq_len(nrow(cases)))) {
-  data <- read.csv(file.path(tables, paste0(case$table, ".csv")), na.strings = "", stringsAsFactors = TRUE)
+  data <- read.csv(file.path("../../..", case$table), na.strings = "", stringsAsFactors = TRUE)
   if (case$ordered != "") data[[case$ordered]] <- ordered(data[[case$ordered]])
   y <- data[[case$target]]
   x <- data[names(data) != case$target]
@@ -25,7 +24,7 @@ for (case in split(cases, seq_len(nrow(cases)))) {
   if (case$holes) x[(row(x) * (2 * col(x) + 1) + row(x)^2 %/% 7) %% 101 %% case$holes == 0] <- NA
   held <- if (case$test_every) seq_along(y) %% case$test_every == 0 else rep(FALSE, length(y))
   # rpart drops the rows that have no feature at all, so the tests do too.
-  fit <- rpart(y ~ ., cbind(x, y)[!held, ], parms = list(split = case$split),
+  fit <- rpart(answer ~ ., cbind(x, answer = y)[!held, ], parms = list(split = case$split),
                minsplit = case$minsplit, cp = case$cp, xval = 0)
   frame <- fit$frame
   number <- rownames(frame)
