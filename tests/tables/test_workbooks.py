@@ -72,9 +72,13 @@ def test_a_far_stray_cell_is_refused_before_the_sheet_is_loaded():
 
 def test_the_size_limit_is_on_the_unpacked_workbook(monkeypatch):
     data = saved(workbook(data=DATA))
-    monkeypatch.setattr(limits, "MAX_BYTES", len(data) + 1)
-    with pytest.raises(InputError, match="200 MB"):
-        read(data)
+    padded = file(data)
+    with zipfile.ZipFile(padded, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", bytes(5 << 20))
+    monkeypatch.setattr(limits.ALLOWANCE, "megabytes", 1)
+    assert len(read(data).frame) == 3
+    with pytest.raises(InputError, match="5 MB"):
+        read(padded.getvalue())
 
 
 def test_other_archives_and_empty_sheets_are_refused():

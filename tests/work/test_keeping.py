@@ -13,6 +13,7 @@ from tests.desks import mixed_frame, sample, uploaded
 from treecore import InputError, Settings
 from treecore.scenes.prune import PruneScene, PruneView
 from treecore.scenes.turn import TurnScene, TurnView
+from treecore.tables.limits import ALLOWANCE
 from treecore.work.desk import Desk
 from treecore.work.keeping import to_file, to_link
 
@@ -79,10 +80,11 @@ def test_a_newer_version_is_named_as_the_cause():
         Desk.first().open_link({"w": "2" + query["w"][1:]})
 
 
-def test_oversized_saved_data_is_refused():
-    mine = uploaded(mixed_frame(0))
+def test_oversized_saved_data_is_refused(monkeypatch):
+    mine = uploaded(mixed_frame(0, 100_000))
+    monkeypatch.setattr(ALLOWANCE, "megabytes", 1)
     with pytest.raises(InputError, match="larger than this server accepts"):
-        Desk.first().open_file("a.treecore", to_file(mine.workspace, mine.shelf), largest_data=100)
+        Desk.first().open_file("a.treecore", to_file(mine.workspace, mine.shelf))
 
 
 def test_damaged_bytes_are_refused_and_leave_the_work_alone():

@@ -19,7 +19,7 @@ _ODS_VALUE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 def check_workbook(data: bytes) -> None:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    check_bytes(sum(part.file_size for part in archive.infolist()))
+    check_bytes(sum(part.file_size for part in archive.infolist()), is_unpacked=True)
     if "xl/workbook.bin" in archive.namelist():
         raise InputError("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
     if "content.xml" in archive.namelist():  # OpenDocument, whose sheets all load at once

@@ -1,5 +1,7 @@
 """The largest table that is read, and the refusals past it."""
 
+from dataclasses import dataclass
+
 from treecore.errors import InputError
 
 MAX_MEGABYTES = 200
@@ -15,10 +17,30 @@ _SPARE_ROWS = 1_100_000
 _SPARE_COLUMNS = 24
 
 
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
+@dataclass
+class Allowance:
+    """How much of these limits one visitor may use. A server that many share lowers it."""
+
+    megabytes: int = MAX_MEGABYTES
+
+    @property
+    def unpacked_megabytes(self) -> int:
+        """A workbook spends about five times as many bytes on a cell as a text file does."""
+        return min(5 * self.megabytes, MAX_MEGABYTES)
+
+    @property
+    def shape_rows(self) -> int:
+        return MAX_ROWS * self.megabytes // MAX_MEGABYTES
+
+
+ALLOWANCE = Allowance()
+
+
+def check_bytes(size: int, is_unpacked: bool = False) -> None:
+    megabytes = ALLOWANCE.unpacked_megabytes if is_unpacked else ALLOWANCE.megabytes
+    if size > megabytes << 20:
         raise InputError(
-            f"The file holds more than {MAX_MEGABYTES} MB of data, which is the limit. "
+            f"The file holds more than {megabytes} MB of data, which is the limit. "
             "Save a copy with fewer rows or columns."
         )
 
@@ -43,7 +65,7 @@ def check_extent(rows: int, columns: int) -> None:
 
 
 def check_area(rows: int, columns: int, max_cells: int = MAX_SHEET_CELLS) -> None:
-    if rows * columns > max_cells:
+    if rows * columns > max_cells * ALLOWANCE.unpacked_megabytes // MAX_MEGABYTES:
         raise InputError(
             f"The cells spread over {rows:,} rows and {columns:,} columns, which is too large an "
             "area. Delete any stray cells far from the table, or save a copy with fewer rows."

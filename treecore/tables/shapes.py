@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from treecore.errors import InputError
-from treecore.tables.limits import MAX_ROWS
+from treecore.tables.limits import ALLOWANCE
 from treecore.tables.table import Table
 
 SHAPES: dict[str, str] = {
@@ -31,8 +31,9 @@ def make_shape(key: str, size: int, noise: float, seed: int) -> Table:
     """Draw `size` rows, with `noise` from 0 to 1. XOR rounds the size down to a multiple of 4."""
     if key not in SHAPES:
         raise InputError(f"There is no shape called {key!r}. Choose one of {', '.join(SHAPES)}.")
-    if not MIN_SIZE <= size <= MAX_ROWS:
-        raise InputError(f"A shape cannot have {size:,} rows. Choose {MIN_SIZE} to {MAX_ROWS:,}.")
+    most = ALLOWANCE.shape_rows
+    if not MIN_SIZE <= size <= most:
+        raise InputError(f"A shape cannot have {size:,} rows. Choose {MIN_SIZE} to {most:,}.")
     if not 0 <= noise <= 1:
         raise InputError(f"The noise cannot be {noise}. Choose a value from 0 to 1.")
     if seed < 0:

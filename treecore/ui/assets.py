@@ -4,12 +4,12 @@ import gzip
 import hashlib
 from functools import cache
 
-import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from treecore.figures.web_files import NAMES, web_file
+from treecore.ui.hosting import path_prefix
 
 
 @cache
@@ -24,8 +24,7 @@ def _version() -> str:
 
 
 def asset_folder() -> str:
-    parts = (st.get_option("server.baseUrlPath").strip("/"), "stage", _version())
-    return "/" + "/".join(filter(None, parts))
+    return f"{path_prefix()}/stage/{_version()}"
 
 
 def asset_routes() -> list[Route]:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treecore.work.turns import TURNS
+
 QUIET_SECONDS = 0.4  # work that ends sooner shows no bar
 REFRESH_SECONDS = 0.1
 
@@ -38,6 +40,7 @@ def progress_shown() -> Iterator[None]:
 
 def report(task: str, done: float) -> None:
     """Drawing the bar is also where Streamlit stops a run that a newer click has replaced."""
+    TURNS.give_way()
     bar = _BAR.get()
     if bar and time.monotonic() >= bar.due:
         bar.due, bar.is_shown = time.monotonic() + REFRESH_SECONDS, True

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from treecore.tables.table import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions, Table
-from treecore.ui.session import complaints, desk
+from treecore.ui.session import deferred, desk
 from treecore.work.desk import Desk
 from treecore.work.workspace import Source
 
@@ -27,8 +27,7 @@ def reading_form(
 
     def submit() -> None:
         entered = {option: st.session_state.get(key) for option, key in keys.items()}
-        with complaints():
-            read(desk(), ReadOptions(**entered))
+        read(desk(), ReadOptions(**entered))
 
     def choose(label: str, option: str, choices: Mapping[Any, str], **more: Any) -> None:
         value = given[option]
@@ -66,4 +65,4 @@ def reading_form(
         if not is_text:
             sheets = {sheet: sheet for sheet in table.sheets} if table else {}
             choose("Sheet", "sheet", sheets, accept_new_options=not sheets)
-        st.form_submit_button("Read again", on_click=submit)
+        st.form_submit_button("Read again", on_click=deferred(submit))

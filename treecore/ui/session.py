@@ -1,34 +1,29 @@
 """The student's desk, kept in the session and mirrored in the address."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from treecore.errors import InputError
+from treecore.ui.hosting import HOSTING
 from treecore.ui.progress import report
 from treecore.work.desk import Desk
 from treecore.work.keeping import to_link
 
-FILE_VARIABLE = "TREECORE_FILE"
-
 
 def desk() -> Desk:
     if "desk" not in st.session_state:
-        st.session_state.desk = Desk.first(report)
-        if name := os.environ.get(FILE_VARIABLE):
-            with complaints():
-                open_file(Path(name).name, Path(name).read_bytes())
+        st.session_state.desk = (HOSTING.handout or Desk.first()).handed_out(report)
     current: Desk = st.session_state.desk
     return current
 
 
 def open_file(name: str, content: bytes) -> None:
-    desk().open_file(name, content, st.get_option("server.maxUploadSize") << 20)
+    desk().open_file(name, content)
 
 
 @contextmanager
@@ -49,10 +44,21 @@ def bound(key: str, value: object, apply: Callable[[Any], object]) -> dict[str, 
         st.session_state[key] = value
 
     def changed() -> None:
-        with complaints():
-            apply(st.session_state[key])
+        deferred(partial(apply, st.session_state[key]))()
 
     return {"key": key, "on_change": changed}
+
+
+def deferred(change: Callable[[], object]) -> Callable[[], None]:
+    """A widget's callback. The change itself waits for the run, where it can show progress."""
+    return lambda: st.session_state.setdefault("changes", []).append(change)
+
+
+def make_changes() -> None:
+    changes = st.session_state.get("changes")
+    while changes:
+        with complaints():
+            changes.pop(0)()
 
 
 def read_address() -> None:

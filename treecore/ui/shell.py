@@ -7,9 +7,9 @@ import streamlit as st
 
 from treecore.errors import InputError
 from treecore.ui.progress import progress_shown
-from treecore.ui.session import complaints, desk, read_address, write_address
+from treecore.ui.session import desk, make_changes, read_address, write_address
 from treecore.ui.text import say
-from treecore.ui.toolbar import toolbar
+from treecore.ui.toolbar import file_uploader, toolbar
 
 _STYLE = f"<style>{(files('treecore.ui') / 'page.css').read_text(encoding='utf-8')}</style>"
 
@@ -17,6 +17,7 @@ _STYLE = f"<style>{(files('treecore.ui') / 'page.css').read_text(encoding='utf-8
 def run_page(page: Callable[[], object]) -> None:
     st.html(_STYLE)
     with progress_shown():
+        make_changes()
         read_address()
         top, complaint = (
             st.container(horizontal=True, key="toolbar", gap="xsmall"),
@@ -47,10 +48,7 @@ def _ask_for_file() -> None:
             f"This tree was grown on “{awaited.problem.source.name}”. A link never holds the rows "
             "of a file, so choose the same file to put everything back."
         )
-        if file := st.file_uploader("The same file", key="awaited file"):
-            with complaints():
-                desk().resume(file.getvalue())
-                st.rerun()
+        file_uploader("The same file", "awaited file", take=lambda _, data: desk().resume(data))
         if st.button("Start afresh instead"):
             desk().awaited = None
             st.rerun()

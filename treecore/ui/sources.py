@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from treecore.figures.markup import tag
-from treecore.tables.limits import MAX_ROWS
+from treecore.tables.limits import ALLOWANCE
 from treecore.tables.samples import SAMPLES
 from treecore.tables.shapes import MIN_SIZE
 from treecore.ui.reading import reading_form
-from treecore.ui.session import bound, complaints, desk
+from treecore.ui.session import bound, deferred, desk
 from treecore.ui.text import say
 from treecore.ui.toolbar import file_uploader, source_chooser
 from treecore.work.rereading import read_again, read_refused, table_if_readable
@@ -56,12 +56,11 @@ def _second_chance(refused: Shelf) -> None:
 
 def _paste_form() -> None:
     def read() -> None:
-        with complaints():
-            desk().upload(PASTED, st.session_state["pasted"].encode())
+        desk().upload(PASTED, st.session_state["pasted"].encode())
 
     with st.form("paste", border=False, width=420):
         st.text_area("Copy the cells with their column names, and paste them here", key="pasted")
-        st.form_submit_button("Use these cells", on_click=read)
+        st.form_submit_button("Use these cells", on_click=deferred(read))
 
 
 def _shape_controls(source: Source) -> None:
@@ -72,6 +71,6 @@ def _shape_controls(source: Source) -> None:
         return bound(f"shape {name}", getattr(source, name), redraw)
 
     left, right = st.columns(2)
-    left.number_input("Rows", MIN_SIZE, MAX_ROWS, step=100, **field("size"))
+    left.number_input("Rows", MIN_SIZE, ALLOWANCE.shape_rows, step=100, **field("size"))
     right.number_input("Seed of the shape", 0, **field("seed"))
     st.slider("Noise", 0.0, 1.0, step=0.05, **field("noise"))

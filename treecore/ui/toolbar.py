@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from treecore.scenes.animation import animation_html
 from treecore.tables.samples import SAMPLES
 from treecore.tables.shapes import SHAPES
+from treecore.ui.joining import can_be_joined, share_link, show_the_class
 from treecore.ui.session import bound, complaints, desk, open_file
 from treecore.ui.settings import settings_label, settings_menu
 from treecore.ui.text import say
 from treecore.work.desk import Desk
-from treecore.work.keeping import SAVED_WORK_SUFFIX, to_file, to_link
+from treecore.work.keeping import SAVED_WORK_SUFFIX, to_file
 from treecore.work.workspace import Source
 
 
@@ -29,6 +30,8 @@ def toolbar() -> None:
     if share.open:
         with share, st.container(width=400):
             _share_menu()
+    if st.session_state.pop("joining", False):
+        show_the_class()
 
 
 def source_chooser(key: str, label: str = "Data", **look: Any) -> None:
@@ -64,6 +67,8 @@ def file_uploader(
         with complaints():
             take(file.name, file.getvalue())
         st.session_state[f"{key} turn"] += 1
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         st.rerun()
 
 
@@ -80,9 +85,15 @@ def save_button(at: Desk) -> None:
 def _share_menu() -> None:
     at = desk()
     say("This link opens the same data, tree, cuts and step.")
-    st.code(f"{st.context.url}?{urlencode(to_link(at.workspace))}", language=None)
+    st.code(share_link(), language=None)
     if at.workspace.problem.source.kind == "file":
         say("It holds none of your rows, so whoever opens it is asked for the same file.", "aside")
+    if can_be_joined():
+        st.button(
+            "Show the class",
+            help="The address and a QR code, large enough for a projector.",
+            on_click=lambda: st.session_state.update({"share": False, "joining": True}),
+        )
     with st.container(horizontal=True):
         save_button(at)
         st.download_button(

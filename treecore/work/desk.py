@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from treecore.errors import InputError
-from treecore.tables.limits import MAX_BYTES
 from treecore.work.keeping import SAVED_WORK_SUFFIX, from_file, from_link
-from treecore.work.study import Report, Shelf, Study, first_problem, quietly
+from treecore.work.study import CLASS_MEGABYTES, Report, Shelf, Study, first_problem, quietly
 from treecore.work.workspace import Source, Workspace
 
 
@@ -23,10 +22,23 @@ class Desk:
     views: dict[str, Any] = field(default_factory=dict)  # what each page remembers for itself
 
     @classmethod
-    def first(cls, report: Report = quietly) -> Self:
+    def first(cls) -> Self:
         """What a new visitor sees."""
         study = Study.of_sample("penguins")
-        return cls(study.workspace, study.shelf, report)
+        return cls(study.workspace, study.shelf, quietly)
+
+    @classmethod
+    def handout(cls, name: str, content: bytes) -> Self:
+        """A teacher's file, which is read once for the whole class."""
+        desk = cls.first()
+        desk.open_file(name, content)
+        desk.shelf = replace(desk.shelf, class_store=desk.shelf.store)
+        desk.shelf.store.resize(CLASS_MEGABYTES)
+        return desk
+
+    def handed_out(self, report: Report) -> Self:
+        shelf = Shelf(self.shelf.source, self.shelf.content, class_store=self.shelf.class_store)
+        return type(self)(self.workspace, shelf, report)
 
     @property
     def study(self) -> Study:
@@ -80,10 +92,10 @@ class Desk:
         else:
             self.awaited = workspace
 
-    def open_file(self, name: str, content: bytes, largest_data: int = MAX_BYTES) -> None:
+    def open_file(self, name: str, content: bytes) -> None:
         """Open a table, or saved work."""
         if name.lower().endswith(SAVED_WORK_SUFFIX):
-            self.change(*from_file(content, largest_data))
+            self.change(*from_file(content))
             self.awaited = None
         else:
             self.upload(name, content)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pydantic import TypeAdapter, ValidationError
 
 from treecore.errors import InputError
-from treecore.tables.limits import MAX_BYTES
+from treecore.tables.limits import ALLOWANCE
 from treecore.work.study import Shelf
 from treecore.work.workspace import END, Workspace
 
@@ -52,14 +52,14 @@ def to_file(workspace: Workspace, shelf: Shelf) -> bytes:
     return packed.getvalue()
 
 
-def from_file(content: bytes, largest_data: int = MAX_BYTES) -> tuple[Workspace, Shelf | None]:
+def from_file(content: bytes) -> tuple[Workspace, Shelf | None]:
     """The workspace, and a shelf with its file if it has one."""
     _check_version(_member(content, "version", 10).decode("ascii", "replace"), "file")
     workspace = _from_json(_member(content, "workspace.json", LARGEST_WORKSPACE), "file")
     source = workspace.problem.source
     if source.kind != "file":
         return workspace, None
-    shelf = Shelf.holding(source.name, _member(content, "data", largest_data))
+    shelf = Shelf.holding(source.name, _member(content, "data", ALLOWANCE.megabytes << 20))
     if not shelf.has(source):
         raise _damaged("file")
     return workspace, shelf

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
+from treecore.work.turns import TURNS
+
 Value = TypeVar("Value")
 OBJECT_BYTES = 200  # a rule, roughly
 
@@ -21,6 +23,11 @@ class Store:
         self._latest: dict[str, tuple[Hashable, Any]] | None = {} if keep_latest else None
         self._lock = threading.Lock()
 
+    def resize(self, megabytes: int) -> None:
+        """Only the latest values are kept through this."""
+        with self._lock:
+            self._values = LRUCache(megabytes << 20, getsizeof=weight)
+
     def get(self, name: str, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
             if self._latest and name in self._latest and self._latest[name][0] == key:
@@ -28,6 +35,7 @@ class Store:
             if (name, key) in self._values:
                 return cast(Value, self._values[name, key])
         # Made outside the lock, so that one student's long job holds up nobody else.
+        TURNS.give_way()
         value = make()
         with self._lock:
             if self._latest is not None:

@@ -28,8 +28,9 @@ from treecore.work.opening import PRICE_SAMPLES, opening_problem
 from treecore.work.store import Store, Value
 from treecore.work.workspace import Problem, Pruning, Source, Workspace
 
+CLASS_MEGABYTES = 256
 # Only what follows from samples and shapes goes here, so a whole class can share it.
-PUBLIC = Store(megabytes=256)
+PUBLIC = Store(CLASS_MEGABYTES)
 
 Report = Callable[[str, float], None]  # what is being done, and the share of it that is done
 
@@ -41,6 +42,7 @@ class Shelf:
     source: Source | None = None
     content: bytes = b""
     store: Store = field(default_factory=lambda: Store(megabytes=48, keep_latest=True))
+    class_store: Store | None = None  # where the file is the teacher's, and so everybody's
 
     @classmethod
     def holding(cls, name: str, content: bytes) -> Self:
@@ -50,8 +52,9 @@ class Shelf:
         return source.kind != "file" or bool(self.source and self.source.digest == source.digest)
 
     def store_for(self, source: Source) -> Store:
-        is_public = source.kind == "sample" or (source.kind == "shape" and source.size <= 10_000)
-        return PUBLIC if is_public else self.store
+        if source.kind == "file":
+            return self.class_store or self.store
+        return PUBLIC if source.kind == "sample" or source.size <= 10_000 else self.store
 
     def table(self, source: Source, report: Report) -> Table:
         def load() -> Table:

@@ -1,0 +1,69 @@
+"""Keep a long-running server quick, and free what visitors leave behind."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import pyarrow as pa
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+
+from treecore.tables.limits import ALLOWANCE, MAX_MEGABYTES
+from treecore.work.turns import TURNS
+
+Result = TypeVar("Result")
+
+SWEEP_SECONDS = 10
+# A click waits this long for Python's lock, many times over, while long work runs beside it.
+SWITCH_SECONDS = 0.0005
+
+
+@asynccontextmanager
+async def housekeeping() -> AsyncIterator[None]:
+    ALLOWANCE.megabytes = min(st.get_option("server.maxUploadSize"), MAX_MEGABYTES)
+    # Starlette would move any upload past 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
+    sys.setswitchinterval(SWITCH_SECONDS)
+    asyncio.get_running_loop().set_default_executor(_TakingTurns())
+    # The collector then no longer walks everything that was imported.
+    gc.freeze()
+    sweeping = asyncio.create_task(_sweep())
+    yield
+    sweeping.cancel()
+
+
+class _TakingTurns(ThreadPoolExecutor):
+    """Where Streamlit makes downloads."""
+
+    def submit(self, job: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
+        return super().submit(TURNS.taking()(job), *args, **named)
+
+
+async def _sweep() -> None:
+    """Streamlit drops an expired session, but leaves its uploads until the collector finds it."""
+    runtime = Runtime.instance()
+    known: set[AppSession] = set()
+    while True:
+        await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL") / 2))
+        # Listing them is also what makes them expire.
+        present = {info.session for info in runtime._session_mgr.list_sessions()}
+        has_gone = _close(known - present)
+        known = present
+        if has_gone:
+            # The first pass, on closing, only marks a download for removal.
+            runtime.media_file_mgr.remove_orphaned_files()
+            gc.collect()
+            pa.default_memory_pool().release_unused()
+
+
+def _close(sessions: set[AppSession]) -> bool:
+    for session in sessions:
+        session.shutdown()
+        session.session_state.clear()
+    return bool(sessions)
