@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -31,6 +30,7 @@ from treecore.work.cases import (
     rows_without_target,
     typed_number,
 )
+from treecore.work.lazy import cached_property
 
 ROOM = Room(levels=4, across=8)
 

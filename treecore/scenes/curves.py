@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import astuple, dataclass, field, fields, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -32,6 +31,7 @@ from treecore.scenes.panels import sentence
 from treecore.scenes.scene import Scene
 from treecore.scoring.curves import Curves, Payoffs, curves
 from treecore.work.cases import typed_number
+from treecore.work.lazy import cached_property
 
 NOBODY = 1.01  # above every probability
 LARGEST_PAYOFF = 1e15

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -17,6 +16,7 @@ from treecore.figures.validation import LOWEST, error_name, error_text, marker, 
 from treecore.scenes.sizing import SizingScene
 from treecore.scoring.tuning import DepthCurve
 from treecore.scoring.validation import CrossValidation
+from treecore.work.lazy import cached_property
 from treecore.work.sizing import algorithms, place_on_path, unlimited
 from treecore.work.workspace import Workspace
 

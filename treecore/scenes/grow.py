@@ -1,7 +1,6 @@
 """The Grow page: a film with one frame for the start, one for each step, and one for the end."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -29,6 +28,7 @@ from treecore.figures.tree_layout import Room
 from treecore.figures.working import groups_table, level_table, working_table
 from treecore.scenes.panels import TreeScene, TreeView, sentence
 from treecore.scenes.transport import transport
+from treecore.work.lazy import cached_property
 from treecore.work.workspace import END, Pruning
 
 ROOM = Room(levels=4, across=8)

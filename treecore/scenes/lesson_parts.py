@@ -1,7 +1,6 @@
 """A lesson's own arrangement of the Grow page's panels, with the table and the prices as well."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from treecore.scenes.grow import GrowScene, GrowView
 from treecore.tables.prices import price_series
 from treecore.teach.facts.table import recipe_of, twins
 from treecore.work.cases import rows_without_target
+from treecore.work.lazy import cached_property
 from treecore.work.new_rows import predict_unanswered
 
 MOST_ROWS = 100

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from treecore.explain.arithmetic import amount, counted
@@ -17,6 +16,7 @@ from treecore.scenes.scene import Scene
 from treecore.scoring.baselines import beats, could_be_luck, verdict
 from treecore.scoring.metrics import Outcome
 from treecore.work.judging import SIDES, judged_side, rivals
+from treecore.work.lazy import cached_property
 
 TITLES = ("Train: rows the tree grew on", "Test: rows it has never seen")
 

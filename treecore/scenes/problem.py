@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self, TypeVar, get_args
 
 import numpy as np
@@ -18,6 +17,7 @@ from treecore.tables.kinds import kind_of
 from treecore.tables.notes import quoted, quoted_list
 from treecore.tables.prices import PriceColumns, PriceRecipe, price_columns, price_notes
 from treecore.work.choosing import with_prices, with_target
+from treecore.work.lazy import cached_property
 from treecore.work.opening import doubt_as_target
 from treecore.work.survey import answers
 from treecore.work.workspace import Problem

@@ -1,7 +1,6 @@
 """Pruning by hand: click a node to cut it, or slide along the cost-complexity path."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from treecore.cart.tree import Node
@@ -19,6 +18,7 @@ from treecore.figures.picture import Canvas, Figure
 from treecore.figures.tree_layout import Room
 from treecore.scenes.panels import TreeScene, TreeView, sentence
 from treecore.scoring.metrics import Outcome, path_errors
+from treecore.work.lazy import cached_property
 from treecore.work.workspace import Pruning
 
 ROOM = Room(levels=4, across=9)

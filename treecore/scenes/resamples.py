@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 from treecore.cart.tree import Tree
@@ -19,6 +18,7 @@ from treecore.figures.tree_svg import TreeDrawing
 from treecore.scenes.panels import TreeScene, TreeView, plane_map, sentence
 from treecore.scoring.metrics import outcome
 from treecore.work.judging import Forest, forest, judged_side
+from treecore.work.lazy import cached_property
 
 ON_A_PAGE = 3
 ROOM = Room(levels=3, across=6)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from treecore.explain.arithmetic import amount, counted, percent, prediction_text
@@ -13,6 +12,7 @@ from treecore.figures.markup import Content, Html, action, chooser, div, panel, 
 from treecore.figures.picture import Canvas
 from treecore.figures.tree_layout import Room
 from treecore.scenes.panels import TreeScene, TreeView, sentence
+from treecore.work.lazy import cached_property
 
 ROOM = Room(levels=5, across=8)
 RULES_ON_A_PAGE, LINES_ON_A_PAGE = 40, 300

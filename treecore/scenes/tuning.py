@@ -1,7 +1,6 @@
 """Tuning: cross-validated error for each depth and cp, and then the final fit."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from treecore.figures.picture import Canvas
 from treecore.figures.validation import LOWEST, cp_text, error_name, error_text, heat_map
 from treecore.scenes.sizing import SizingScene
 from treecore.scoring.tuning import Grid
+from treecore.work.lazy import cached_property
 from treecore.work.sizing import GRIDS, algorithms, cell_settings, place_on_path, untuned
 from treecore.work.workspace import Workspace
 

@@ -1,7 +1,6 @@
 """The Grow page with "Your turn": the student proposes a split before seeing any gain."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from treecore.scenes.grow import ROOM, GrowScene, GrowView
 from treecore.scenes.panels import sentence
 from treecore.scenes.scoreboard import scoreboard
 from treecore.work import own_splits
+from treecore.work.lazy import cached_property
 from treecore.work.own_splits import Options, Proposal, first_proposal
 from treecore.work.workspace import Workspace
 

@@ -1,6 +1,5 @@
 """Cross-validated error along the pruning path, and the next weakest link."""
 
-from functools import cached_property
 from typing import Self
 
 from treecore.cart.nodes import Stop
@@ -40,6 +39,7 @@ from treecore.figures.validation import (
 )
 from treecore.scenes.sizing import SizingScene
 from treecore.scoring.validation import CrossValidation, Link, weakest_link
+from treecore.work.lazy import cached_property
 from treecore.work.sizing import (
     algorithms,
     has_own_splits,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from treecore.errors import InputError
 from treecore.figures.markup import Content, Html, div, span, tag
@@ -12,6 +11,7 @@ from treecore.scenes.exercises import exhibits, solution_steps
 from treecore.teach.answers import Choice, Matrix, Quantity
 from treecore.teach.exercises import KINDS, several
 from treecore.teach.exercises.exercise import Exercise
+from treecore.work.lazy import cached_property
 from treecore.work.study import Study
 
 

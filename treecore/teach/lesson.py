@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -30,6 +29,7 @@ from treecore.teach.lesson_file import (
 )
 from treecore.teach.prose import Paragraph, Placeholder, lone_placeholder, paragraphs, plain_text
 from treecore.teach.setups import shelf_for, study_of
+from treecore.work.lazy import cached_property
 from treecore.work.study import Shelf, Study
 
 

@@ -14,10 +14,11 @@ from treecore.scenes.scene import Scene
 from treecore.ui.assets import asset_folder
 from treecore.ui.session import complaints, desk
 from treecore.work.desk import Desk
+from treecore.work.turns import TURNS
 
 AnyScene = TypeVar("AnyScene", bound=Scene[Any])
 
-AHEAD, BEHIND = 6, 1  # frames that the browser holds around the current one
+AHEAD, BEHIND = 6, 1  # frames that the browser holds around the current one, time allowing
 PREPARING_SECONDS = 0.1  # spent on them in one run, so that a click never waits long behind it
 
 _LOADER = """
@@ -95,7 +96,8 @@ def _payload(scene: Scene[Any], answers: float | None, holds: Mapping[str, Any] 
     held = set(holds["frames"]) if holds and is_following_up else set()
     still = scene.picture() if scene.view != plain.view else None
     # A new film's first answer holds one frame, so that it is painted as soon as it can be.
-    reach = [*range(AHEAD + 1), *range(-BEHIND, 0)] if is_following_up else [0]
+    ahead, behind = (1, 0) if TURNS.is_crowded else (AHEAD, BEHIND)
+    reach = [*range(ahead + 1), *range(-behind, 0)] if is_following_up else [0]
     deadline = time.monotonic() + PREPARING_SECONDS
     frames: dict[int, Picture] = {}
     for index in (scene.frame + step for step in reach):
@@ -115,8 +117,8 @@ def _payload(scene: Scene[Any], answers: float | None, holds: Mapping[str, Any] 
         "answers": answers,
         "index": scene.frame,
         "count": scene.n_frames,
-        "ahead": AHEAD,
-        "behind": BEHIND,
+        "ahead": ahead,
+        "behind": behind,
     }
     return _object(
         {name: json.dumps(fact) for name, fact in facts.items()}

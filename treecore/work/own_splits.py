@@ -1,7 +1,6 @@
 """A student's own splits: proposing one, keeping it, and racing the greedy tree."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from treecore.cart.arrays import Floats
 from treecore.cart.grow import grow
 from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule, midpoints
 from treecore.cart.tree import Node, Tree
+from treecore.work.lazy import cached_property
 from treecore.work.study import Study
 from treecore.work.workspace import OwnSplit, Workspace
 

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -24,6 +23,7 @@ from treecore.tables.read import read_table
 from treecore.tables.samples import load_sample
 from treecore.tables.shapes import make_shape
 from treecore.tables.table import Table
+from treecore.work.lazy import cached_property
 from treecore.work.opening import PRICE_SAMPLES, opening_problem
 from treecore.work.store import Store, Value
 from treecore.work.workspace import Problem, Pruning, Source, Workspace

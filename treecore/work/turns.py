@@ -1,7 +1,7 @@
 """Students' work takes turns, quick work first.
 
 Python runs one thread at a time anyway. Left to itself it switches between all of them, so that
-everybody waits for the slowest, and the switching costs as much as the work.
+everybody waits for the slowest, and the switching is itself costly.
 """
 
 import threading
@@ -11,32 +11,32 @@ from contextlib import contextmanager
 
 SLICE_SECONDS = 0.04  # work that takes longer is long work
 STUCK_SECONDS = 0.08  # then the next in line starts, even though this work has not given way
-DEFERENCE_SECONDS = 0.3  # long work lets pass whatever arrives in this time, so it never starves
+DEFERENCE_SECONDS = 0.3  # long work lets pass what arrives in this time only, so it never starves
+CROWDED_SECONDS = 2.0
 
 
 class Turns:
     def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._line: list[tuple[float, int]] = []  # when each thread is due
-        self._holder: int | None = None
-        self._held_since = 0.0
+        self._lock = threading.Lock()
+        self._line: dict[threading.Condition, float] = {}  # when each waiting thread is due
         self._began: dict[int, float] = {}  # when each thread's latest turn began
+        self._holder: int | None = None
+        self._crowded_until = 0.0
 
     @property
-    def is_busy(self) -> bool:
-        """Whether anybody is waiting."""
-        return bool(self._line)
+    def is_crowded(self) -> bool:
+        """Whether anybody has had to wait lately. If so, work that can be left should be."""
+        return time.monotonic() < self._crowded_until
 
     @contextmanager
     def taking(self) -> Iterator[None]:
-        me = threading.get_ident()
         self._wait(due=time.monotonic())
         try:
             yield
         finally:
-            del self._began[me]
-            with self._changed:
+            with self._lock:
                 self._release()
+                del self._began[threading.get_ident()]
 
     def give_way(self) -> None:
         """Called now and then by work that may be long, with no lock held."""
@@ -45,25 +45,34 @@ class Turns:
             self._wait(due=now + DEFERENCE_SECONDS)
 
     def _wait(self, due: float) -> None:
-        me = threading.get_ident()
-        with self._changed:
+        bell = threading.Condition(self._lock)
+        with bell:
+            self._line[bell] = due
             self._release()
-            self._line.append((due, me))
-            while True:
-                patience = self._held_since + STUCK_SECONDS - time.monotonic()
-                is_first = min(self._line) == (due, me)
-                if is_first and (self._holder is None or patience <= 0):
-                    break
-                self._changed.wait(patience if is_first else None)
-            self._line.remove((due, me))
-            self._holder = me
-            self._held_since = self._began[me] = time.monotonic()
-            self._changed.notify_all()
+            while self._first() is not bell or self._patience() > 0:
+                bell.wait(self._patience() if self._first() is bell else None)
+                self._crowded_until = time.monotonic() + CROWDED_SECONDS
+            del self._line[bell]
+            self._holder = threading.get_ident()
+            self._began[self._holder] = time.monotonic()
+            self._ring()
+
+    def _first(self) -> threading.Condition:
+        return min(self._line, key=self._line.__getitem__)
+
+    def _patience(self) -> float:
+        if self._holder is None:
+            return 0
+        return self._began[self._holder] + STUCK_SECONDS - time.monotonic()
 
     def _release(self) -> None:
         if self._holder == threading.get_ident():
             self._holder = None
-            self._changed.notify_all()
+            self._ring()
+
+    def _ring(self) -> None:
+        if self._line:
+            self._first().notify()
 
 
 TURNS = Turns()
