@@ -1,10 +1,12 @@
 """Cross-validated error as a curve, a table and a heat map; and the weakest link's arithmetic."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from treecore.cart.arrays import Floats, Ints, Numbers
+from treecore.cart.criteria import TIE
 from treecore.cart.dataset import Dataset
 from treecore.cart.tree import Tree
 from treecore.explain.arithmetic import amount, counted, decimals_for, fixed, percent
@@ -81,12 +83,14 @@ def link_working(tree: Tree, link: Link) -> Html:
         risk, heading = (
             ("impurity × rows", "Impurity × rows") if is_impurity else ("errors", "Training errors")
         )
-    scale = link.risk_added or link.risk_as_leaf
-    decimals = 0 if risk == "errors" else decimals_for(scale)
-    as_leaf, as_branch, root = (
-        fixed(value, decimals) for value in (link.risk_as_leaf, link.risk_as_branch, link.root_risk)
-    )
-    ratio = amount(link.ratio)
+    is_free = link.risk_added <= TIE * link.risk_as_leaf
+    scale = link.risk_as_leaf if is_free else link.risk_added
+    decimals = 0 if risk == "errors" else decimals_for(scale / 10)
+    # Worked from the figures as printed, so that a student who checks it gets the same.
+    risks = [round(r, decimals) for r in (link.risk_as_leaf, link.risk_as_branch, link.root_risk)]
+    as_leaf, as_branch, root = (fixed(value, decimals) for value in risks)
+    link = replace(link, risk_as_leaf=risks[0], risk_as_branch=risks[1], root_risk=risks[2])
+    ratio = amount(link.ratio, link.ratio / 10)
     cost = f"cp = {ratio} ÷ {root} ({risk} at the root) = {amount(link.cp)}"
     if tree.settings.risk == "impurity":
         cost = f"alpha = {ratio} ÷ {counted(link.n_rows, 'row')} = {amount(link.alpha)}"
@@ -110,9 +114,10 @@ def heat_map(
     grid: Grid, data: Dataset, on_click: Callable[[int, int], str], chosen: tuple[int, int] | None
 ) -> Html:
     """The lower the error, the stronger the colour."""
-    best, span_of_errors = grid.best, float(np.ptp(grid.error)) or 1.0
-    # Squared, since the differences that matter are those among the good cells.
-    shares = ((grid.error.max() - grid.error) / span_of_errors) ** 2
+    best = grid.best
+    # The colour halves with each standard error, so differences that are only luck look small.
+    unit = grid.std_error[best] or np.ptp(grid.error) / 4 or 1.0
+    shares = 0.5 ** ((grid.error - grid.error[best]) / unit)
 
     def cell(row: int, column: int) -> Html:
         error, spread = (error_text(data, e[row, column]) for e in (grid.error, grid.std_error))

@@ -1,7 +1,6 @@
 """The Data page's screen: the problem above, and the table's columns and rows below."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, Self
 
 from treecore.figures.cells import cells_table
@@ -33,6 +32,7 @@ from treecore.work.choosing import (
     with_features,
     with_missing_code,
 )
+from treecore.work.lazy import cached_property
 from treecore.work.survey import distribution, profiles
 
 COLUMNS_ON_A_PAGE, ROWS_ON_A_PAGE = 40, 50
@@ -121,7 +121,7 @@ class DataScene(ProblemScene[DataView]):
     def _rows(self, names: list[str], paging: Content) -> Html:
         frame = self.study.frame
         rows, shown = _paged("row_page", "rows", len(frame), self.view.row_page, ROWS_ON_A_PAGE)
-        table = cells_table(frame.iloc[shown][names], shown.start + 1)
+        table = cells_table(frame.iloc[shown][names], range(shown.start + 1, shown.stop + 1))
         note = span("", "The rows as the tree sees them, after your choices.")
         return self._table_panel(table, [note, span("spacer"), paging, rows])
 
@@ -141,7 +141,7 @@ class DataScene(ProblemScene[DataView]):
         if self.problem.features != suggested(self.study):
             hint = "Tick every column that there is no reason to leave out"
             reset = button("Use all suitable", action("suggested"), title=hint)
-        glimpse = div("glimpse", cells_table(self.study.frame.head(5)[names], 1), tabindex=0)
+        glimpse = div("glimpse", cells_table(self.study.frame[:5][names], range(1, 6)), tabindex=0)
         foot = [None if paging else note, reset, span("spacer"), paging]
         return self._table_panel([table, glimpse], foot)
 
@@ -169,6 +169,8 @@ class DataScene(ProblemScene[DataView]):
             class_=state, data_act=select,
         )  # fmt: skip
         reason = PRICE_COLUMNS.get(name) if self.problem.prices else column.off_reason
+        if is_target and self.problem.log_target:
+            reason = "These values are its natural logarithms."
         is_doubtful = is_used and column.off_reason
         remarks = [
             div("caution" if is_doubtful else "aside", reason) if reason else None,

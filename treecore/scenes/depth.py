@@ -90,7 +90,7 @@ class DepthScene(SizingScene):
         leaves = counted(int(sizes[best]), "leaf", "leaves")
         title = f"Depth {result.path.subtree(best).depth}, {leaves}"
         return panel(
-            "Pruning afterwards: grow fully, then cut the weakest links",
+            "Pruning afterwards: grow fully, then cut",
             canvas.figure("pruned", figure),
             self._pick(title, result.error[best], test, best, "prune"),
         )

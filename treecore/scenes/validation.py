@@ -114,9 +114,11 @@ class ValidationScene(SizingScene):
             body = path_table(
                 result, places, self.place, lambda at: self._use(at, self._leaves(at))
             )
-            note = "A tree is the best one once a leaf costs at least its cp, or alpha."
+            note = "cp is the cost for each leaf that prunes to this size; the root's error is 1."
+            if self.workspace.settings.risk == "impurity":
+                note = "alpha is the cost for each leaf, in impurity, that prunes to this size."
             if len(places) < len(result.path):
-                note = f"{len(places):,} of the {len(result.path):,} sizes are listed."
+                note = f"{note} {len(places):,} of the {len(result.path):,} sizes are listed."
         else:
             # A stray click must not undo work done by hand.
             act = None if self.place is None else action("size")
@@ -167,7 +169,10 @@ class ValidationScene(SizingScene):
             [
                 div(
                     "",
-                    tag("b", f"{mark} {name}: {self._leaves(at)}, {self._error(at)}"),
+                    tag(
+                        "b",
+                        f"{mark} {name}: {self._leaves(at)}, {error_name(data)} {self._error(at)}",
+                    ),
                     div("aside", why),
                 ),
                 self._use(at, name.lower()),

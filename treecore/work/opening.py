@@ -1,5 +1,7 @@
 """The choices that a table starts with."""
 
+from itertools import chain
+
 import pandas as pd
 
 from treecore.cart.dataset import MAX_CLASSES
@@ -36,10 +38,12 @@ def suggested_features(frame: pd.DataFrame, target: str) -> tuple[str, ...]:
 def last_usable_target(frame: pd.DataFrame) -> str:
     """The last column that is worth predicting, or failing that the last that can be."""
     names = [str(name) for name in reversed(frame.columns)]
-    for objection in (doubt_as_target, _bar_to_target):
-        for name in names:
-            if not objection(frame, name):
-                return name
+    # One class is taken as meant only where a target is expected: in the last column.
+    varied = (name for name in names if name == names[0] or frame[name].nunique() > 1)
+    worthy = (name for name in varied if not doubt_as_target(frame, name))
+    possible = (name for name in names if not _bar_to_target(frame, name))
+    for name in chain(worthy, possible):
+        return name
     raise InputError(
         f"No column can be predicted: each is empty, or has more than {MAX_CLASSES} different "
         "words or dates. Add a column of classes or numbers, or check the separator."
