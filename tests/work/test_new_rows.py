@@ -40,7 +40,7 @@ def test_known_answers_are_scored_and_new_levels_are_named():
     rows = "outlook,temperature,humidity,windy,play / overcast,hot,high,TRUE,yes / "
     rows += "overcast,hot,high,TRUE,no / foggy,hot,high,TRUE,"
     notes = " ".join(predicted(sample("tennis", Settings.id3()), rows).notes)
-    assert "On the 2 rows with a known answer, 50.0% are right." in notes
+    assert "On the 2 rows with a known answer, accuracy is 50.0%." in notes
     assert "never seen: “outlook”" in notes
 
 

@@ -128,11 +128,19 @@ class PlaneMap:
             self.points.backdrop,
             for_export={
                 "showlegend": True,
+                "legend": {"title": {"text": self._key()}},
                 "font": {"family": "Arial, sans-serif"},  # the page's own font is not saved
                 "title": {"text": plain(shorten(self.caption, 130)), "font": {"size": 13}},
                 "margin": {"t": 40},
             },
         )
+
+    def _key(self) -> str:
+        """What the colours mean, for a picture that leaves the page's legend behind."""
+        if self.palette.names:
+            return plain(shorten(self.tree.data.target, 30))
+        low, high = (number_text(end, 4) for end in (self.palette.low, self.palette.high))
+        return f"blue: {low}<br>yellow: {high}"
 
     def _shapes(self, regions: dict[int, list[Box]]) -> list[Spec]:
         tinted: dict[str, list[Box]] = defaultdict(list)

@@ -28,11 +28,7 @@ def miniature(plane_map: PlaneMap) -> Figure:
         changes | {"marker": trace["marker"] | size}
         for changes, trace in zip(figure.data, json.loads(points.backdrop.json), strict=True)
     ]
-    across = figure.layout["xaxis"]
-    if plane_map.plane.axes[0].missing and not plane_map.plane.axes[0].feature.levels:
-        # The first number would run into the word "missing".
-        across = across | {name: across[name][1:] for name in ("tickvals", "ticktext")}
-    layout = figure.layout | {"xaxis": across}
+    layout = dict(figure.layout)
     for name, along in zip(("xaxis", "yaxis"), plane_map.plane.axes, strict=False):
         layout[name] = layout[name] | axis(shorten(along.feature.name, 24))
     return replace(figure, data=traces, layout=layout)

@@ -1,6 +1,6 @@
 """The tree beside the simplest predictors."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treecore.explain.arithmetic import counted
@@ -34,9 +34,7 @@ class BaselineView:
 
 
 class BaselineScene(Scene[BaselineView]):
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     def html(self, canvas: Canvas) -> Html:
         study, tree = self.study, self.study.tree

@@ -1,7 +1,6 @@
 """One case's way down the tree: a film with a frame for each question, and one for the leaf."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Self
 
@@ -44,10 +43,7 @@ class CaseView(TreeView):
 
 class CaseScene(TreeScene[CaseView]):
     kept = (*TreeScene.kept, "row", "typed")
-
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     @property
     def is_private(self) -> bool:
@@ -176,6 +172,11 @@ class CaseScene(TreeScene[CaseView]):
                 f"The tree predicts {said}: the class of {votes:,} of the {rows} in leaf "
                 f"{leaf.number} ({percent(votes / leaf.n_rows)})."
             ]
+            if leaf.n_rows == 1:
+                sentences = [
+                    f"The tree predicts {said}: the class of the only training row in leaf "
+                    f"{leaf.number}, which is thin evidence."
+                ]
             if (leaf.counts == votes).sum() > 1:
                 sentences.append("That is a tie, which goes to the class listed first.")
         else:

@@ -1,6 +1,5 @@
 """One threshold, and what it does to the ROC, gains, lift, profit and the matrices."""
 
-from collections.abc import Hashable
 from dataclasses import astuple, dataclass, field, fields, replace
 from typing import Self
 
@@ -48,10 +47,7 @@ class CurveView:
 
 class CurveScene(Scene[CurveView]):
     kept = ("positive", "threshold", "shown", "payoffs")
-
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     @property
     def positive(self) -> int:

@@ -1,6 +1,5 @@
 """Which features matter, measured in two ways."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 from treecore.explain.arithmetic import amount, fixed, percent
@@ -19,9 +18,7 @@ class ImportanceView:
 
 
 class ImportanceScene(Scene[ImportanceView]):
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     def html(self, canvas: Canvas) -> Html:
         impurity = impurity_importance(self.study.tree)

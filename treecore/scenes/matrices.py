@@ -1,6 +1,5 @@
 """Is it any good? The training rows and the test rows, side by side."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,10 +31,7 @@ class MatrixView:
 
 class MatrixScene(Scene[MatrixView]):
     kept = ("as_shares", "shows_more", "shows_arithmetic")
-
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, Outcome]:

@@ -1,7 +1,5 @@
 """The whole tree and the map, to save as images."""
 
-from collections.abc import Hashable
-
 from treecore.figures.markup import Html, div, panel, tag
 from treecore.figures.picture import Canvas
 from treecore.figures.tree_svg import TreeDrawing
@@ -9,9 +7,7 @@ from treecore.scenes.panels import TreeScene, TreeView
 
 
 class PictureScene(TreeScene[TreeView]):
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     def html(self, canvas: Canvas) -> Html:
         tree = self.study.tree

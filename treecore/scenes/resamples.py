@@ -1,6 +1,5 @@
 """Would another sample give another tree? Resamples side by side, and their averaged vote."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -33,10 +32,7 @@ class ResampleView(TreeView):
 
 class ResampleScene(TreeScene[ResampleView]):
     kept = ("shows_vote", "seed")
-
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     @cached_property
     def forest(self) -> Forest:

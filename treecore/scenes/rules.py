@@ -1,6 +1,6 @@
 """The tree as IF-THEN rules, or as R prints it, beside the tree itself."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,7 +14,7 @@ from treecore.figures.tree_layout import Room
 from treecore.scenes.panels import TreeScene, TreeView, sentence
 from treecore.work.lazy import cached_property
 
-ROOM = Room(levels=5, across=8)
+ROOM = Room(levels=4, across=8)
 RULES_ON_A_PAGE, LINES_ON_A_PAGE = 40, 300
 
 _ORDERS: dict[str, Callable[[LeafRule], float]] = {
@@ -34,10 +34,7 @@ class RuleView(TreeView):
 
 class RuleScene(TreeScene[RuleView]):
     kept = (*TreeScene.kept, "as_printed", "shows_missing")
-
-    @property
-    def subject(self) -> Hashable:
-        return self.study.tree_key
+    follows_pruning = True
 
     @cached_property
     def rules(self) -> list[LeafRule]:

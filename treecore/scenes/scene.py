@@ -22,6 +22,7 @@ class Scene(Generic[View]):
     study: Study
     view: View
     kept: ClassVar[tuple[str, ...]] = ()  # fields of the view that outlast a change of subject
+    follows_pruning: ClassVar[bool] = False  # whether a cut changes the subject
 
     @property
     def workspace(self) -> Workspace:
@@ -30,7 +31,7 @@ class Scene(Generic[View]):
     @property
     def subject(self) -> Hashable:
         """What the view and the actions refer to. When it changes, they are stale."""
-        return self.study.growth_key
+        return self.study.tree_key if self.follows_pruning else self.study.growth_key
 
     def html(self, canvas: Canvas) -> Html:
         raise NotImplementedError

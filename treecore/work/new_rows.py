@@ -125,7 +125,7 @@ def _score(study: Study, answers: "pd.Series[float]", said: "pd.Series[float]") 
     if study.train.classes:
         truth, guess = (cells[known].astype(object).map(label_text) for cells in (answers, said))
         return [
-            f"On the {rows} with a known answer, {percent((truth == guess).mean(), 1)} are right."
+            f"On the {rows} with a known answer, accuracy is {percent((truth == guess).mean(), 1)}."
         ]
     rmse = float(np.sqrt(((answers[known] - said[known]) ** 2).mean()))
     return [f"On the {rows} with a known answer, the RMSE is {amount(rmse)}."]
