@@ -20,7 +20,7 @@ def price_window(series: pd.DataFrame, recipe: PriceRecipe, row: int) -> Figure:
         "showlegend": False,
         "marker": {"size": 11, "color": COLOURS[1]},
         "text": [f"<b>{price:g}</b>" for price in ends["price"]],
-        "textposition": "top center",
+        "textposition": ["middle left", "top center", "middle right"],
         "textfont": {"size": 17},
         "cliponaxis": False,
     }
@@ -42,10 +42,11 @@ def price_split(series: pd.DataFrame, recipe: PriceRecipe, train: Ints, test: In
     if not len(test):
         line = _trace(series.iloc[::every], "price", line={"color": COLOURS[0], "width": 1.5})
         return Figure([line], _layout(recipe, shows_key=False), f"{recipe.price} against the date.")
+    scale = 1 if len(train) > 500 else 2.4
     marks = [
         _trace(
             series.iloc[rows[::every] + recipe.window], name, mode="markers",
-            marker={"color": colour, "symbol": symbol, "size": size},
+            marker={"color": colour, "symbol": symbol, "size": size * scale},
         )
         for rows, name, colour, symbol, size in (
             (train, "training rows", TRAIN, "circle", 3),

@@ -32,6 +32,10 @@ class ExerciseScene(Scene[ExerciseView]):
         return self.study.tree_key
 
     @property
+    def is_private(self) -> bool:
+        return self.view.response is not None
+
+    @property
     def exercise(self) -> Exercise:
         return pose(self.study, self.view.kind, self.view.seed)
 

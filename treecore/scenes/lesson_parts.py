@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from treecore.cart.tree import Tree
-from treecore.explain.arithmetic import percent
+from treecore.explain.arithmetic import counted, percent
 from treecore.figures.cells import cells_table
 from treecore.figures.markup import Content, Html, action, div, panel, span
 from treecore.figures.picture import Canvas
 from treecore.figures.prices import price_split, price_window
 from treecore.figures.tree_layout import Room
 from treecore.scenes.grow import GrowScene, GrowView
+from treecore.scenes.panels import sentence
 from treecore.tables.prices import price_series
 from treecore.teach.facts.table import recipe_of, twins
 from treecore.work.cases import rows_without_target
@@ -20,6 +21,9 @@ from treecore.work.new_rows import predict_unanswered
 
 MOST_ROWS = 100
 MOST_COLUMNS = 9
+MOST_LEAVES_UNFOLDED = 16
+PRICE_DECIMALS = 5
+CLOSE_UP = 120  # rows of a shuffled series
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,8 @@ class PartsScene(GrowScene[PartsView]):
 
     @cached_property
     def tree(self) -> Tree:
-        """Pruned, if the lesson's setup prunes it."""
-        return self.study.tree.cut(self.order[self.frame :])
+        """Once it is finished it is pruned, if the lesson's setup says so."""
+        return self.study.tree if self.is_finished else super().tree
 
     def panels(self, canvas: Canvas) -> list[Html]:
         made = dict(zip(self.view.panels, super().panels(canvas), strict=True))
@@ -51,23 +55,31 @@ class PartsScene(GrowScene[PartsView]):
         is_low = [name in ("candidates", "arithmetic") for name in layout]
         high = [made for made, low in zip(panels, is_low, strict=True) if not low]
         low = [made for made, low in zip(panels, is_low, strict=True) if low]
-        scores = div("bar", span("spacer"), self.scores(self.tree))
+        # The tree's panel has a legend of its own.
+        needs_legend = self.view.panels and "tree" not in layout
+        legend = self.palette.legend(self.tree.data.target) if needs_legend else None
+        scores = self.scores(self.tree) if self.view.shows_scores else None
+        head = div("bar", legend, span("spacer"), scores) if legend or scores else None
+        if self.is_finished and self.view.node is None and self.view.candidate is None:
+            words = sentence(
+                f"The finished tree has {counted(self.tree.n_leaves, 'leaf', 'leaves')}."
+            )
         return div(
             "screen parts",
-            [div("bar", bar), words] if self.view.plays else None,
-            scores if self.view.shows_scores and not self.view.plays else None,
+            [div("bar", bar), words] if self.view.plays else head,
             div("row", high, style="--grow:1.8") if high else None,
             div("row", low, style="min-height:176px") if low else None,
         )
 
     def drawn_tree(self, canvas: Canvas) -> Html:
         # Room is left for the nodes to come only in a film: here it would give them away.
-        whole = self.study.tree if self.view.plays else self.tree
+        whole = self.study.grown if self.view.plays else self.tree
         node = self.node
+        is_whole = len(self.view.layout) == 1 and whole.n_leaves <= MOST_LEAVES_UNFOLDED
         return self.tree_panel(
             self.tree,
             whole,
-            Room(levels=4, across=8) if len(self.view.layout) > 1 else Room(levels=6, across=12),
+            Room(levels=7, across=MOST_LEAVES_UNFOLDED) if is_whole else Room(levels=4, across=8),
             focus=node.id,
             ringed=node.id if self._is_focused else None,
             lit=self.view.lit,
@@ -91,6 +103,8 @@ class PartsScene(GrowScene[PartsView]):
                 frame = frame.assign(confidence=frame.iloc[:, -1].map(lambda s: percent(s, 1)))
             frame = frame.set_axis(rows_without_target(study)).iloc[::-1]
             title = f"Rows with no {problem.target}, the last first"
+        if problem.prices:
+            frame = frame.round(dict.fromkeys(problem.features, PRICE_DECIMALS))
         notes = []
         if len(frame) > MOST_ROWS:
             notes.append(f"The first {MOST_ROWS} of {len(frame):,} rows are shown.")
@@ -107,6 +121,11 @@ class PartsScene(GrowScene[PartsView]):
             return panel(
                 f"The prices around row {self.view.row + 1}", canvas.figure("prices", figure)
             )
-        figure = price_split(series, recipe, study.train.source_rows, study.test.source_rows)
+        train, test, title = study.train.source_rows, study.test.source_rows, "The prices"
+        if len(test) and study.train.times is None:
+            # Over the whole series, the two kinds of mark would merge into one band.
+            train, test = (rows[rows < CLOSE_UP] for rows in (train, test))
+            title = "The prices: a close-up of the first rows"
+        figure = price_split(series, recipe, train, test)
         note = div("aside", study.holdout.note) if study.test.n_rows else None
-        return panel("The prices", canvas.figure("prices", figure), note)
+        return panel(title, canvas.figure("prices", figure), note)

@@ -31,6 +31,7 @@ from treecore.teach.prose import Paragraph, Placeholder, lone_placeholder, parag
 from treecore.teach.setups import shelf_for, study_of
 from treecore.work.lazy import cached_property
 from treecore.work.study import Shelf, Study
+from treecore.work.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Lesson:
 
     path: Path
     file: LessonFile
+    _workspaces: dict[str | None, tuple[Workspace, Shelf]] = field(default_factory=dict)
     _shelves: dict[str | None, Shelf] = field(default_factory=dict)
 
     @classmethod
@@ -61,6 +63,12 @@ class Lesson:
         return [LiveStage(self, stage) for stage in self.file.stage]
 
     def study(self, name: str | None) -> Study:
+        if name not in self._workspaces:
+            study = self._set_up(name)
+            self._workspaces[name] = study.workspace, study.shelf
+        return Study(*self._workspaces[name])
+
+    def _set_up(self, name: str | None) -> Study:
         """A named setup is the first one, with the fields that it gives replaced."""
         setup = self.file.setup
         if name is not None:

@@ -15,7 +15,6 @@ from treecore.cart.grow import grow
 from treecore.cart.tree import Node, Tree
 from treecore.cart.wording import answer_text
 from treecore.errors import InputError
-from treecore.explain.arithmetic import decimals_for
 from treecore.work.study import Study
 
 MOST_CLASSES = 4
@@ -64,8 +63,8 @@ def origin(study: Study, tree: Tree) -> str:
     if tree.grown is not study.tree.grown:
         return f"This tree was grown on {tree.data.n_rows:,} training rows drawn at random."
     if tree.n_leaves < study.tree.n_leaves:
-        return f"This is the top of the tree for {tree.data.target}, cut back to fit the page."
-    return f"This is the tree for {tree.data.target}."
+        return f"This is the top of the tree for “{tree.data.target}”, cut back to fit the page."
+    return f"This is the tree for “{tree.data.target}”."
 
 
 def sample_tree(study: Study, random: Generator, size: int, depth: int) -> Tree:
@@ -82,8 +81,7 @@ def sample_tree(study: Study, random: Generator, size: int, depth: int) -> Tree:
     sample = data.take(np.sort(drawn))
     if not data.classes:
         # The sums are then done on exactly the numbers that are printed.
-        spread = float(np.ptp(sample.y))
-        decimals = min(decimals_for(spread), 2 - math.floor(math.log10(spread)))
+        decimals = 2 - math.floor(math.log10(np.ptp(sample.y)))
         sample = replace(sample, y=sample.y.round(decimals))
     settings = replace(
         study.workspace.settings, max_depth=depth, max_leaves=None, min_split=2, min_leaf=1,

@@ -14,7 +14,6 @@ from treecore.cart.wording import answer_text, number_text
 from treecore.errors import InputError
 from treecore.explain.arithmetic import (
     IMPURITY_NAMES,
-    Group,
     Working,
     amount,
     decimals_for,
@@ -44,7 +43,8 @@ _RATIO_METHOD = "Its gain ratio is the gain divided by the entropy of the branch
 
 
 def impurity(study: Study, random: Generator) -> Exercise:
-    node = next(mixed_nodes(study, random))
+    if (node := next(mixed_nodes(study, random), None)) is None:
+        raise InputError("The target's values are too close together to work by hand. Rescale it.")
     name, group = IMPURITY_NAMES[node.tree.criterion], group_of(node.tree, node.rows)
     decimals = decimals_for(group.impurity)
     return Exercise(
@@ -103,7 +103,7 @@ def _contest(study: Study, node: Node, rivals: Sequence[Working]) -> Exercise:
     decimals, score_name = _decimals(node), _score_name(node)
     solution = [_impurity_line(node, "The node", node.rows, decimals)]
     for name, working in zip(names, rivals, strict=True):
-        solution.append(f"{name}. " + " ".join(_split_lines(node, working, decimals)))
+        solution.append("\n".join([name, *_split_lines(node, working, decimals)]))
     return Exercise(
         _origin(study, node),
         tuple(_split_listing(node, w, name) for name, w in zip(names, rivals, strict=True)),
@@ -170,12 +170,12 @@ def _method(node: Node) -> str:
 def _origin(study: Study, node: Node) -> str:
     target = node.tree.data.target
     if node.tree.grown is study.tree.grown:
-        return f"Node {node.number} of the tree for {target} holds {node.n_rows:,} rows."
+        return f"Node {node.number} of the tree for “{target}” holds {node.n_rows:,} rows."
     if node.tree.data.classes:
         return f"Suppose that a node holds these {node.n_rows} training rows, drawn at random."
     return (
         f"Suppose that a node holds these {node.n_rows} training rows, drawn at random. Take "
-        f"their values of {target} as they are printed."
+        f"their values of “{target}” as they are printed."
     )
 
 
@@ -206,15 +206,15 @@ def _impurity_line(node: Node, label: str, rows: Ints, decimals: int) -> str:
     tree, group = node.tree, group_of(node.tree, rows)
     name = IMPURITY_NAMES[tree.criterion]
     if group.impurity == 0:
-        return f"{label}: all alike, so {name} 0."
+        return f"{label}: all alike, so {name} = 0."
     if tree.data.classes:
-        return f"{label}: {name} {impurity_sum(tree, group, decimals)}."
+        return f"{label}: {name} = {impurity_sum(tree, group, decimals)}."
     mean = fixed(group.mean, decimals_for(group.impurity**0.5) + 1)
     mean = mean.rstrip("0").rstrip(".") if "." in mean and "e" not in mean else mean
     gaps = np.abs(np.sort(tree.data.y[rows]) - group.mean)
     squares = " + ".join(f"{amount(round(gap, decimals + 6))}²" for gap in gaps.tolist())
     variance = fixed(group.impurity, decimals)
-    return f"{label}: mean {mean}, so variance ({squares}) ÷ {group.rows} ≈ {variance}."
+    return f"{label}: mean {mean}, so variance = ({squares}) ÷ {group.rows} ≈ {variance}."
 
 
 def _split_lines(node: Node, working: Working, decimals: int) -> list[str]:
@@ -224,7 +224,7 @@ def _split_lines(node: Node, working: Working, decimals: int) -> list[str]:
         f"Gain: {gain_sum(working, decimals)}.",
     ]
     if _is_ratio(node):
-        sizes: Group = replace(
+        sizes = replace(
             working.parent,
             counts=tuple(child.rows for child in working.children),
             impurity=working.split_information,

@@ -1,5 +1,6 @@
 """Exercises on a whole tree: following a row, counting mistakes, and pruning."""
 
+import math
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 
@@ -81,7 +82,7 @@ def confusion(study: Study, random: Generator) -> Exercise:
     lines = tuple((str(at), names[real], names[said]) for at, (real, said) in enumerate(pairs, 1))
     kind = "test" if scores is test else "training"
     return Exercise(
-        f"The tree predicted {data.target} for these {kind} rows. They were picked for practice, "
+        f"The tree predicted “{data.target}” for these {kind} rows. They were picked for practice, "
         "so they do not show how good it is.",
         (Listing("The predictions", ("Row", "Truth", "Predicted"), lines),),
         "Fill in the confusion matrix.",
@@ -110,12 +111,14 @@ def _weakest(study: Study, tree: Tree) -> Exercise | None:
     """None if two branches are as weak as each other, or nearly."""
     risk = tree.grown.risk(tree.settings)
     is_counted = bool(tree.data.classes) and tree.settings.risk == "error"
-    decimals = 0 if is_counted else decimals_for(risk[0] / 10)
-    risk = risk.round(decimals)
+    # Four digits are enough to work with, so a large sum is given in larger units.
+    unit = 1 if is_counted or risk[0] < 10_000 else 10 ** (int(math.log10(risk[0])) - 3)
+    decimals = 0 if is_counted else decimals_for(risk[0] / unit / 10)
+    risk = (risk / unit).round(decimals)
     splits = [node for node in tree.walk() if not node.is_leaf]
     letters, costs, solution = _lettered(splits, "Branch"), [], []
     for node in splits:
-        below = risk[tree.leaf_ids[tree.grown.is_within(tree.leaf_ids, node.id)]]
+        below = risk[[leaf.id for leaf in tree.leaves if node in leaf.lineage]]
         added, saved = max(0.0, round(risk[node.id] - below.sum(), decimals)), len(below) - 1
         costs.append(added / saved)
         leaves = " + ".join(fixed(part, decimals) for part in below)
@@ -134,7 +137,8 @@ def _weakest(study: Study, tree: Tree) -> Exercise | None:
     elif not is_counted:
         meaning = f"its {IMPURITY_NAMES[tree.criterion]} times its number of rows"
     return Exercise(
-        f"{origin(study, tree)} A node's error here is {meaning}.",
+        f"{origin(study, tree)} A node's error here is {meaning}."
+        + (f" Errors are in units of {unit:,}." if unit > 1 else ""),
         (_sketch(tree.root, letters, lambda node: f"error {fixed(risk[node.id], decimals)}"),),
         "Which branch does weakest-link pruning cut next?",
         Choice(tuple(letters.values()), (weakest,)),

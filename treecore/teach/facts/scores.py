@@ -45,6 +45,13 @@ def _confusion(request: Request) -> Value:
     return Quantity.count(int(request.outcome.confusion[cell]))
 
 
+def _confusion_share(request: Request) -> Value:
+    counts = request.outcome.confusion[request.label("truth")]
+    if not counts.any():
+        raise InputError("None of these rows is of that class. Name another.")
+    return Quantity.share(counts[request.label("predicted")] / counts.sum())
+
+
 def _matrix_error(request: Request) -> Value:
     """Of a matrix that the lesson itself gives."""
     try:
@@ -157,6 +164,7 @@ FACTS = {
     "r2": Fact(_r2, _MODEL),
     "spread": Fact(lambda r: Quantity.measure(float(r.outcome.data.y.std())), "on"),
     "confusion": Fact(_confusion, "truth predicted on"),
+    "confusion_share": Fact(_confusion_share, "truth predicted on"),
     "matrix_error": Fact(_matrix_error, "cells"),
     "is_perfect": Fact(lambda r: yes_or_no(r.outcome.error == 0), "on"),
     "beats": Fact(lambda r: yes_or_no(beats(r.outcome, _scores(r, r.text("of")))), _MODEL),
