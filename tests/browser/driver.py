@@ -80,7 +80,7 @@ def settle(page):
           const check = () => {
             const state = document.querySelector("[data-testid=stApp]").dataset.testScriptState;
             const isLoading = [...document.querySelectorAll("[data-testid^=stBidiComponent]")]
-              .some((part) => !part.querySelector(".stage > *"));
+              .some((part) => !part.querySelector(".stage > *") || !window.Plotly);
             if (state !== "notRunning" || isLoading) return restart();
             watcher.disconnect();
             done();
