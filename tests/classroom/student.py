@@ -57,7 +57,7 @@ class Student:
 
     def element(self, key):
         """The widget whose key is this, or this and a number."""
-        wanted = re.compile(rf"-{re.escape(key)}( \d+)?$")
+        wanted = re.compile(rf"[-:]{re.escape(key)}( \d+)?$")
         return next(e for _, e in self.elements if wanted.search(getattr(e, "id", "")))
 
     async def run(self, *widgets):
@@ -85,7 +85,7 @@ class Student:
         match answer.WhichOneof("type"):
             case "new_session":
                 self.session_id, self.elements = answer.new_session.initialize.session_id, []
-                self.stage = None
+                self.stage, self.config = None, answer.new_session.config
             case "navigation":
                 pages = answer.navigation.app_pages
                 self.page_hashes = {page.url_pathname: page.page_script_hash for page in pages}
@@ -158,6 +158,10 @@ class Student:
             name=name, size=len(content), file_id=urls.file_id, file_urls=urls
         )
         await self.run(widget)
+
+    async def paste(self, text):
+        submit = WidgetState(id=self.element("paste-Use these cells").id, trigger_value=True)
+        await self.run(WidgetState(id=self.element("pasted").id, string_value=text), submit)
 
     def _put(self, path, name, content):
         with direct() as web:

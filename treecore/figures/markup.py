@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import cache
 from html import escape
 from typing import TypeAlias
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NEEDS_CARE = re.compile("[&<>\"'\x00-\x1f\ufffe\uffff]")
 
 
 class Html(str):
@@ -22,14 +24,13 @@ def join(*contents: Content) -> Html:
 
 def tag(name: str, /, *contents: Content, **attributes: object) -> Html:
     """An element. `class_="a"` and `aria_label="b"` give class and aria-label; None is left out."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
-        for key, value in attributes.items()
-        if value is not None and value is not False
-    )
+    written = ""
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            written += f' {_attribute(key)}="{_value(value)}"'
     if name == "input":
         return Html(f"<input{written}>")
-    return Html(f"<{name}{written}>{join(*contents)}</{name}>")
+    return Html(f"<{name}{written}>{''.join(map(_markup, contents))}</{name}>")
 
 
 def div(class_: str, *contents: Content, **attributes: object) -> Html:
@@ -80,12 +81,22 @@ def shorten(text: str, length: int) -> str:
 def _markup(content: Content) -> str:
     if isinstance(content, Html):
         return content
-    if isinstance(content, str | int):
-        return escape(_NOT_IN_XML.sub("\ufffd", str(content)), quote=False)
+    if isinstance(content, (str, int)):
+        return _escaped(str(content), quote=False)
     return "" if content is None else "".join(map(_markup, content))
 
 
 def _value(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.1f}"
-    return "" if value is True else escape(_NOT_IN_XML.sub("\ufffd", str(value)))
+    return "" if value is True else _escaped(str(value), quote=True)
+
+
+def _escaped(text: str, quote: bool) -> str:
+    # Most text needs nothing done, and a picture has thousands of pieces.
+    return escape(_NOT_IN_XML.sub("\ufffd", text), quote) if _NEEDS_CARE.search(text) else text
+
+
+@cache
+def _attribute(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
