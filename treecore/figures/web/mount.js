@@ -18,6 +18,13 @@ history.pushState = (state, title, address) => {
   else pushState(state, title, address);
 };
 
+// On reconnecting, Streamlit waits for a click, which a server that has restarted cannot place.
+// Following the address again, as after Back, puts the work back first.
+const app = document.querySelector("[data-test-connection-state]");
+new MutationObserver(() => {
+  if (app.dataset.testConnectionState === "CONNECTED") dispatchEvent(new PopStateEvent("popstate"));
+}).observe(app, { attributeFilter: ["data-test-connection-state"] });
+
 // Text, the tree and the keys need not wait for Plotly, which is large.
 await load("link", "href", "stage.css", { rel: "stylesheet" });
 const plotly = load("script", "src", "plotly.min.js");
