@@ -24,8 +24,8 @@ def test_an_own_split_has_its_true_gain_and_the_algorithm_goes_on_below():
 
 def test_other_nodes_wait_until_the_student_finishes():
     assert grow(EXAM, finish=False).root.stop == Stop.WAITING
-    tree = grow(EXAM, own={(): Rule(0, 3.5), (1,): None}, finish=False)
-    assert [leaf.stop for leaf in tree.leaves] == [Stop.WAITING, Stop.PURE, Stop.PURE]
+    tree = grow(EXAM, own={(): Rule(0, 3.5)}, finish=False)
+    assert [leaf.stop for leaf in tree.leaves] == [Stop.WAITING, Stop.WAITING]
 
 
 @pytest.mark.parametrize(
@@ -70,11 +70,6 @@ def test_good_splits_below_a_worthless_own_split_are_pruned_on_their_own_merits(
 def test_the_way_to_an_own_split_may_gain_nothing():
     tree = grow(XOR, own={(0,): Rule(1, 0.5)}, finish=False)
     assert [question(node) for node in tree.walk()] == ["a ≤ 0.5", "b ≤ 0.5", None, None, None]
-
-
-def test_the_algorithms_choice_may_be_to_stop():
-    assert grow(XOR, own={(): None}).root.stop == Stop.NO_GAIN
-    assert grow(EXAM, own={(): Rule(0, 2.5), (0,): None}).find((0,)).stop == Stop.PURE
 
 
 @pytest.mark.parametrize("path", [(2,), (-1,), (0,) * 9])

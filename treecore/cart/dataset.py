@@ -53,7 +53,8 @@ class Feature:
             raise InputError(
                 f"The column “{self.name}” must hold a {self.kind} or a blank in every row."
             ) from error
-        return np.where(np.isinf(values), np.nan, values)
+        infinite = np.isinf(values)
+        return np.where(infinite, np.nan, values) if infinite.any() else values
 
 
 @dataclass(frozen=True, eq=False)

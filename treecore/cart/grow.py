@@ -39,11 +39,10 @@ def grow(
 ) -> Tree:
     """Grow a tree on all the rows of `data`.
 
-    `own` gives the rule for the node at each path, whatever the limits say; None there stands for
-    the algorithm's choice, which the nodes on the way take too. With `finish=False` no other node
-    is split.
+    `own` gives the rule for the node at each path, whatever the limits say. The nodes on the way
+    take the algorithm's choice. With `finish=False` no other node is split.
     """
-    own = {path: rule and checked(rule, data) for path, rule in (own or {}).items()}
+    own = {path: checked(rule, data) for path, rule in (own or {}).items()}
     tree = _Growth([data], settings or Settings(), own, finish).run(progress)[0]
     if not all(map(tree.find, own)):
         raise InputError("One of your own splits is at a node that this tree lacks. Undo it.")
@@ -96,10 +95,12 @@ class _Growth:
         )
 
     def run(self, progress: Progress | None) -> list[Tree]:
-        batch = Batch.of(self.data, self.sizes)
         is_open = self._open_nodes()
+        if not is_open.any():
+            return self._trees()
+        batch = Batch.of(self.data, self.sizes)
         places = np.flatnonzero(is_open)  # of the batch's nodes
-        if is_open.any() and not is_open.all():
+        if not is_open.all():
             batch = batch.regrouped(is_open[batch.node_of] - 1, self.sizes[places])
         while len(places):
             if progress:
@@ -128,14 +129,9 @@ class _Growth:
         }
         for stop, applies in reversed(reasons.items()):
             level.stop[applies] = stop
-        for place, path in self.paths.items():
-            level.by_hand[place] = True
-            if level.impurity[place] > 0 or self._must_split(path):
-                level.stop[place] = Stop.NONE
+        for place in self.paths:
+            level.by_hand[place], level.stop[place] = True, Stop.NONE
         return np.asarray(level.stop == Stop.NONE)
-
-    def _must_split(self, path: Path) -> bool:
-        return path in self.above_own or self.own.get(path) is not None
 
     def _past_leaf_limit(self) -> Flags:
         """Nodes that can never be split, as the limit is reached already by earlier splits."""
@@ -161,14 +157,14 @@ class _Growth:
         gains[gains <= TIE] = 0
         if not self.data.classes:
             gains *= level.impurity[places]
-        stop[(gains < settings.min_gain * (1 - TIE)) & ~level.by_hand[places]] = Stop.SMALL_GAIN
+        stop[gains < settings.min_gain * (1 - TIE)] = Stop.SMALL_GAIN
         if not settings.split_on_zero_gain:
             stop[gains == 0] = Stop.NO_GAIN
         stop[~rules.astype(bool)] = Stop.NO_CANDIDATE
         level.rule[places], level.gain[places], level.stop[places] = rules, gains, stop
         for place, path in self.paths.items():
             level.rule[place] = self.own.get(path) or level.rule[place]
-            if level.rule[place] and self._must_split(path):
+            if level.rule[place]:
                 level.stop[place] = Stop.NONE
 
     def _split(self, batch: Batch, places: Ints) -> tuple[Batch, Ints]:

@@ -171,7 +171,8 @@ class Nodes:
         while len(rows):
             yield rows, at
             moving = self.n_children[at] > 0
-            rows, at = rows[moving], at[moving]
+            if not moving.all():
+                rows, at = rows[moving], at[moving]
             if len(rows):
                 low = at.min()
                 visited = np.bincount(at - low) > 0

@@ -8,7 +8,7 @@ from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule
 from treecore.cart.tree import Path
 from treecore.errors import InputError
 
-OwnSplits = Mapping[Path, Rule | None]
+OwnSplits = Mapping[Path, Rule]
 
 
 def checked(rule: Rule, data: Dataset) -> Rule:

@@ -65,7 +65,9 @@ class Axis:
         edges = set()
         for rule in rules:
             if rule.feature == self.index and span != self.missing:
-                edges |= {code + side for g in rule.groups for code in g for side in (-0.5, 0.5)}
+                for group in rule.groups:
+                    # A run of neighbouring levels has edges only at its two ends.
+                    edges |= {code - 0.5 for code in group} ^ {code + 0.5 for code in group}
                 # Ordered levels are whole bands, even where the threshold falls on one.
                 is_band = self.feature.levels and math.isfinite(rule.threshold)
                 edges.add(math.floor(rule.threshold) + 0.5 if is_band else rule.threshold)

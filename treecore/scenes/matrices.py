@@ -66,7 +66,7 @@ class MatrixScene(Scene[MatrixView]):
         judged = self.outcomes[judged_side(self.study)]
         rows = counted(judged.data.n_rows, "test row" if self.study.test.n_rows else "training row")
         if judged.data.classes:
-            return f"The tree is right about {judged.n_correct:,} of the {rows}."
+            return f"The tree gets {judged.n_correct:,} of the {rows} right."
         return (
             f"On the {rows}, a prediction of {judged.data.target} is off by "
             f"{amount(judged.mae or 0.0)} on average."

@@ -236,10 +236,11 @@ class Study:
             splits = np.flatnonzero(self.grown.is_split)
             asked = np.array([rule.feature for rule in nodes.rule[splits]], dtype=np.intp)
             drop = np.bincount(asked, (nodes.gain * nodes.size)[splits], len(names)) * 1.0
-            # A number with only a few values piles its points into lines.
+            # A number with few values piles its points into lines, and many levels make slivers.
             for used in np.unique(asked):
                 feature = self.train.features[used]
-                drop[used] /= 5 if feature.kind == "number" and len(feature.distinct) < 8 else 1
+                is_few = feature.kind == "number" and len(feature.distinct) < 8
+                drop[used] /= 5 if is_few else max(1, len(feature.levels) / 8) ** 2
             # The first cut must be one that the map can show.
             drop[asked[:1]] = np.inf
             pair = np.argsort(-drop, kind="stable")[:2].tolist()
