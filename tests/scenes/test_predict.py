@@ -10,6 +10,7 @@ from tests.desks import mixed_frame, sample, shown, uploaded, words
 from treecore import InputError, Settings
 from treecore.scenes.case import CaseScene, CaseView
 from treecore.scenes.rules import RuleScene, RuleView
+from treecore.tables.columns import ColumnChoice
 from treecore.work.study import PUBLIC
 
 
@@ -124,3 +125,11 @@ def test_a_notebook_needs_neither_streamlit_nor_plotly():
         "assert not {'streamlit', 'plotly'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_typed_code_for_missing_is_missing():
+    codes = (ColumnChoice("x", missing_codes=("-999",)),)
+    desk = uploaded("x,y / 1,a / 2,a / 3,a / -999,b / -999,b", columns=codes)
+    scene = CaseScene(desk.study, CaseView())
+    assert "predicts b" in words(scene.act("type", feature=0, value="-999"))
+    assert "predicts a" in words(scene.act("type", feature=0, value="-998"))

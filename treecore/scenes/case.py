@@ -26,8 +26,10 @@ from treecore.work.cases import (
     as_typed,
     check_typed,
     encode_typed,
+    means_missing,
     rows_without_target,
     typed_number,
+    typed_value,
 )
 from treecore.work.lazy import cached_property
 
@@ -244,7 +246,8 @@ class CaseScene(TreeScene[CaseView]):
         data = self.study.train
         check_typed(data.features[feature], value)
         case = self.case.copy()
-        case[feature] = encode_typed(data, ((data.features[feature].name, value),))[feature]
+        is_code = means_missing(self.study, data.features[feature], value)
+        case[feature] = math.nan if is_code else typed_value(data.features[feature], value)
         return self.with_case(case)
 
     def on_level(self, feature: int, value: int) -> Self:

@@ -11,6 +11,7 @@ from treecore.cart.arrays import Floats, Ints
 from treecore.cart.dataset import Dataset, Feature
 from treecore.cart.wording import value_text
 from treecore.errors import InputError
+from treecore.tables.columns import apply_choices
 from treecore.tables.dates import written_dates
 from treecore.tables.numbers import written_numbers
 from treecore.work.study import Study
@@ -42,6 +43,14 @@ def check_typed(feature: Feature, text: str) -> None:
             f"“{text}” is not a {feature.kind}. For {feature.name}, type one such as {example}, "
             "or leave it blank."
         )
+
+
+def means_missing(study: Study, feature: Feature, text: str) -> bool:
+    """Whether the text is a code, such as -999, that the student has marked as missing."""
+    if feature.kind != "number":
+        return False
+    cell = pd.DataFrame({feature.name: [typed_number(text)]})
+    return bool(apply_choices(cell, study.workspace.problem.columns).isna().all(axis=None))
 
 
 def encode_typed(data: Dataset, typed: Typed) -> Floats:
