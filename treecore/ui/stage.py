@@ -85,7 +85,8 @@ def keep(at: Desk, key: str, scene: Scene[Any]) -> None:
 
 
 def _note_event(key: str) -> None:
-    if event := st.session_state[key].event:
+    # A late event can come from a stage that is no longer on the page.
+    if key in st.session_state and (event := st.session_state[key].event):
         st.session_state[f"{key} event"] = dict(event)
 
 

@@ -78,6 +78,7 @@ export class Stage {
     for (let at = this.index - this.behind; at <= this.index + this.ahead; at++) {
       lacks ||= at >= 0 && at < this.count && !this.frames.has(at);
     }
+    lacks &&= !!this.root.querySelector("[data-go]"); // without controls, no other frame is needed
     if (this.asked || (!lacks && this.reported === this.index)) return;
     this.settling = setTimeout(() => this.report({ act: "seek" }), delay);
   }
