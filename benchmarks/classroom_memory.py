@@ -1,7 +1,7 @@
 """The server's memory over 500 visits with uploads: python -m benchmarks.classroom_memory
 
 Each visitor uploads a file of their own, grows, prunes and saves, then leaves. So that the run
-takes minutes, the server waits 2 seconds for them to come back, where it would wait 120.
+takes minutes, the server waits 5 seconds for them to come back, where it would wait 120.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from tests.classroom.student import direct, visiting
 
 TOGETHER = 5
 ROUND = 50
-GRACE_SECONDS = 2
+GRACE_SECONDS = 5
 
 
 async def visit(url, number, table):
@@ -37,13 +37,18 @@ async def main(visits, rows):
     with serving("--upload-limit", 20, env=patience) as server:
         process = psutil.Process(server.pid)
         print(f"Each upload is {len(table) / 2**20:.1f} MB.\n{'visits':>8}{'MB':>8}{'files':>8}")
-        for done in range(0, visits + 1, TOGETHER):
+
+        def show(done, note=""):
+            megabytes = process.memory_info().rss >> 20
+            print(f"{done:8}{megabytes:8}{process.num_fds():8}  {note}", flush=True)
+
+        for done in range(0, visits, TOGETHER):
             if done % ROUND == 0:
-                await asyncio.sleep(2 * GRACE_SECONDS)
-                megabytes = process.memory_info().rss >> 20
-                print(f"{done:8}{megabytes:8}{process.num_fds():8}", flush=True)
-            if done < visits:
-                await asyncio.gather(*(visit(server.url, done + n, table) for n in range(TOGETHER)))
+                show(done)
+            await asyncio.gather(*(visit(server.url, done + n, table) for n in range(TOGETHER)))
+        show(visits)
+        await asyncio.sleep(3 * GRACE_SECONDS)
+        show(visits, "once all have left")
         assert "Traceback" not in server.output(), server.output()
 
 

@@ -41,7 +41,7 @@ def careless(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / ".streamlit").mkdir()
     (home / ".streamlit" / "config.toml").write_text(CARELESS_CONFIG)
-    return {"HOME": str(home), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    return {"HOME": str(home), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "3"}
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +101,9 @@ def test_statistics_and_the_agent_api_are_off_whatever_the_user_configured(mode,
     assert not student.config.gather_usage_stats
     with direct() as web:
         assert not web.get(f"{server.url}/_stcore/host-config").json()["allowedOrigins"]
-        assert web.post(f"{server.url}/_stcore/agent/interact", json={}).status_code in (404, 405)
+        answer = web.post(f"{server.url}/_stcore/agent/interact", json={})
+        assert answer.status_code == 403
+        assert "server.enableAgentApi" in answer.text
 
 
 @pytest.mark.parametrize("mode", ["alone", "classroom"])
@@ -154,6 +156,8 @@ def test_an_upload_is_private_never_on_disk_and_freed_on_leaving(classroom):
             assert "mine.csv" not in other.text
         await student.set("share", bool_value=True)
         saved = await student.prepare_download("Save my work")
+        for _ in range(3):  # in a class, others click before the browser has fetched it
+            await student.run()
         assert web.get(saved).ok
         metrics = web.get(f"{classroom.url}/_stcore/metrics").text
         assert not [line for line in metrics.splitlines() if "Upload" in line and line[-2:] != " 0"]

@@ -49,15 +49,18 @@ async def _sweep() -> None:
     """Streamlit drops an expired session, but leaves its uploads until the collector finds it."""
     runtime = Runtime.instance()
     known: set[AppSession] = set()
+    # Streamlit removes a prepared download once anybody at all has clicked twice, which in a class
+    # is before the browser has fetched it. So it is removed after two sweeps instead.
+    remove_downloads = runtime.media_file_mgr.remove_orphaned_files
+    runtime.media_file_mgr.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
     while True:
-        await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL") / 2))
+        await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL")))
         # Listing them is also what makes them expire.
         present = {info.session for info in runtime._session_mgr.list_sessions()}
         has_gone = _close(known - present)
         known = present
+        remove_downloads()
         if has_gone:
-            # The first pass, on closing, only marks a download for removal.
-            runtime.media_file_mgr.remove_orphaned_files()
             gc.collect()
             pa.default_memory_pool().release_unused()
 

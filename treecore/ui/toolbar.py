@@ -78,6 +78,7 @@ def save_button(at: Desk) -> None:
         lambda: to_file(at.workspace, at.shelf),
         f"my-tree{SAVED_WORK_SUFFIX}",
         "application/zip",
+        on_click="ignore",
         help="One file, with your data in it.",
     )
 
@@ -101,6 +102,7 @@ def _share_menu() -> None:
             lambda: animation_html(at.study),
             "growing-tree.html",
             "text/html",
+            on_click="ignore",
             help="One web page that plays with no network. It contains the plotted rows.",
         )
     file_uploader("Open saved work", "saved work", [SAVED_WORK_SUFFIX])
