@@ -18,6 +18,7 @@ SILENT_FORMS = {
     "sep line": "sep=;\r\n" + TEXT.replace(",", ";"),
     "all quoted": '"a","b","y"\n"1","2.5","p"\n"3","4","q"\n"5","6","p"\n',
     "spaces before quotes": 'a, b, y\n1, 2.5, "p"\n3, 4, "q"\n5, 6, "p"\n',
+    "Weka's apostrophes": "'a',b,y\n1,2.5,'p'\n3,4,q\n5,6,'p'\n",
     "blank lines around": "\n\n" + TEXT + "\n,,\n,,\n",
     "byte-order mark": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.encode("utf-16"),
@@ -45,6 +46,10 @@ NOTED_FORMS = {
     "stray spaces": (" a , b ,y \n1 , 2.5, p\n3,4 ,q \n5,6,p\n", "Spaces around"),
     "aligned": ("  a    b  y\n  1  2.5  p\n  3    4  q\n  5    6  p\n", "separate the cells"),
     "aligned with one tab": ('a  b\ty\n1  2.5\t"p"\n3  4\t"q"\n5  6\t"p"\n', "separate the cells"),
+    "two more rows of headings": ("a,b,y\nAge?,Size?,Why?\nQ1,Q2,Q3\n" + BODY, "Rows 2 and 3"),
+    "NumPy's commented names": ("# " + TEXT.replace(",", " "), "separate the cells"),
+    "rows in quotes": ("".join(f'"{line}"\n' for line in TEXT.split()), "every comma"),
+    "rows in a first column": (TEXT.replace("\n", ";;\n"), "packed into one cell"),
     "overlong row": (TEXT + "7,8,5,q\n", "Row 5 has too many"),
 }
 
@@ -95,6 +100,13 @@ def test_the_reported_options_give_the_same_table(form):
             '"x" "y"\n"r1" 5 "a b"\n"r2" 7 "c"',
             {"Row name": ["r1", "r2"], "x": [5, 7], "y": ["a b", "c"]},
         ),
+        (
+            '"x" "y"\n"1.1" 5 "a"\n"2.5" 7 "b"',
+            {"Row name": [1.1, 2.5], "x": [5, 7], "y": ["a", "b"]},
+        ),
+        ("n,y\n'it\\'s, ok',a\nx,b", {"n": ["it's, ok", "x"], "y": ["a", "b"]}),
+        ("n,y\n'90s,a\n'80s',b", {"n": ["'90s", "'80s'"], "y": ["a", "b"]}),
+        ('"last, first"\n"Lee, Ann"\n"Ray, Bob"', {"last, first": ["Lee, Ann", "Ray, Bob"]}),
         ("a,a,,b\n1,2,3,4", {"a": [1], "a (2)": [2], "Column 3": [3], "b": [4]}),
         ("a,b,y\n1,,p\n2,,q", {"a": [1, 2], "b": [None, None], "y": ["p", "q"]}),
     ],
@@ -111,6 +123,7 @@ def test_small_tables(content, expected):
         "n,x,y\nann,1,a\nbob,,\ncy,3,b\ndan,,",
         "a,b,c,d\nx,,,\ny,3,4,5\nz,4,5,6",
         "a,b\ntwo,y\n1,x\n3,x\n4,y",
+        "land,a,b,c,d\nPeru,1,2,3,4\nChad,2,3,4,5\nMali,3,4,5,6\nIsle of St Mary,2,,,",
         "a,b\n1,1\n1,1\n2,2",
         "x,y\n1,a\n2,b\n3,\n4,",
     ],
@@ -135,6 +148,33 @@ def test_no_header(content):
     assert table.frame.columns[0] == "Column 1"
     assert table.options.header_row == 0
     assert said(table, "looks like data")
+
+
+def test_the_dates_of_a_yfinance_file_take_their_own_name():
+    table = read("Price,Close,Low\nTicker,AB,AB\nDate,,\n2024-01-02,4.5,4\n2024-01-03,5.5,5\n")
+    assert list(table.frame) == ["Date", "Close", "Low"]
+    assert table.frame["Close"].tolist() == [4.5, 5.5]
+
+
+@pytest.mark.parametrize("content", ['x\n1\n2\n""\n', "x\n1\n2\n\n", "x\n\n1\n2\n"])
+def test_an_empty_row_of_a_single_column_is_noted(content):
+    assert said(read(content), "Empty rows", "1 in all")
+
+
+def test_plain_ascii_is_reported_as_utf8():
+    assert read(TEXT).options.encoding == "utf-8"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x,y\n1.5,a\nNA,b\n?,a",
+        "day,y\n31/01/2024,a\n01/02/2024,b\nNA,a",
+        "x,z,y\n1.624,0.5,a\n2.302,1.25,b",
+    ],
+)
+def test_nothing_is_noted_where_nothing_was_assumed(content):
+    assert read(content).notes == ()
 
 
 def test_a_short_row_is_kept_and_named():

@@ -99,6 +99,10 @@ def test_new_rows_without_a_header_follow_a_training_file_without_one():
     assert cells(read_like(file("e,b"), training).frame) == {"Column 1": ["e"], "Column 2": ["b"]}
 
 
+def test_an_empty_last_row_to_predict_is_noted():
+    assert said(read_like(file("code,Colour\nA1,Red\n,\n"), TRAINING), "Empty rows")
+
+
 def test_new_rows_with_no_shared_column_are_refused():
     with pytest.raises(InputError, match="none of the training table's columns"):
         read_like(file("a,b\n1,2"), TRAINING)

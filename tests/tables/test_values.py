@@ -113,7 +113,9 @@ def test_a_unit_on_only_some_numbers_is_pointed_out():
     [
         *["2024-01-31", "2024/1/31", "31/01/2024", "1/31/2024", "31.01.2024", "31. 1. 2024"],
         *["31-01-24", "31 Jan 2024", "31-JAN-24", "January 31st, 2024", "Wed, 31 Jan 2024"],
-        *["2024-01-31T00:00:00Z", "1/31/2024 12:00 AM"],
+        *["2024-01-31T00:00:00Z", "1/31/2024 12:00 AM", "2024/01/31 12:00:00 a.\xa0m. GMT-3"],
+        *["31 de janeiro de 2024", "31-ene-24", "31 janv. 2024", "31 stycznia 2024"],
+        *["31. Januar 2024", "2024/01/31 12:00:00 AM EST"],
     ],
 )
 def test_dates(written):
@@ -129,6 +131,30 @@ def test_times_and_zones():
     values, table = column("2024-03-01T10:00+01:00", "2024-04-01T10:00+02:00")
     assert [value.hour for value in values] == [9, 8]
     assert said(table, "UTC")
+
+
+def test_zones_with_ambiguous_names_are_not_converted():
+    values, table = column("2024/03/01 10:00 CST", "2024/04/01 10:00 GMT+2")
+    assert [value.hour for value in values] == [10, 10]
+    assert said(table, "as written")
+    values, _ = column("2024/03/01 10:00 GMT-3", "2024/04/01 10:00 GMT+5:30")
+    assert [f"{value:%H:%M}" for value in values] == ["13:00", "04:30"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [["Dec-49", "Feb-21"], ["dez/49", "fev/21"], ["déc.-49", "févr.-21"], ["194912", "202102"]],
+)
+def test_months(written):
+    assert column(*written, name="date")[0] == [pd.Timestamp("1949-12"), pd.Timestamp("2021-02")]
+
+
+def test_the_first_of_each_month_is_read_as_such_unless_the_order_is_given():
+    written = ["11/1/2020", "12/1/2020", "1/1/2021"]
+    values, table = column(*written)
+    assert [value.month for value in values] == [11, 12, 1]
+    assert said(table, "two ways", "month first")
+    assert column(*written, day_first=True)[0][0] == pd.Timestamp("2020-01-11")
 
 
 def test_day_or_month_first():
@@ -180,6 +206,10 @@ def test_spellings_of_one_label_take_the_commonest(written, expected):
     values, table = column(*written)
     assert values == expected
     assert said(table, "“v”", "one label")
+
+
+def test_a_spreadsheet_error_among_numbers_is_noted():
+    assert said(column("1", "#DIV/0!", "NA")[1], "say “#DIV/0!” were")
 
 
 def test_a_no_break_space_is_a_space():

@@ -3,6 +3,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+import xlwt
 
 from tests.tables.reading import cells, file, read, said, saved, workbook
 from treecore.errors import InputError
@@ -91,10 +92,50 @@ def test_other_archives_and_empty_sheets_are_refused():
         read(saved(workbook(data=[])))
 
 
-def open_document(repeats):
+def old_workbook(rows, number_format="General", strays=0):
+    book, buffer = xlwt.Workbook(), file(b"")
+    sheet, style = book.add_sheet("data"), xlwt.easyxf(num_format_str=number_format)
+    for row, values in enumerate(rows):
+        for column, value in enumerate(values):
+            sheet.write(row, column, value, style)
+    for number in range(strays):
+        sheet = book.add_sheet(f"stray {number}")
+        sheet.write(0, 0, "x")
+        sheet.write(40_000, 255, "stray")
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("number_format", "expected"),
+    [("0%", [45, 7]), ("0.0 %;[Red]-0.0 %", [45, 7]), ('0.00"%"', [0.45, 0.07])],
+)
+def test_a_percentage_is_read_as_it_is_shown(number_format, expected):
+    rows = [[], [None, "share", "y"], [None, 0.45, "a"], [None, 0.07, "b"]]
+    book = workbook(data=rows)
+    for cell in book["data"]["B"]:
+        cell.number_format = number_format
+    for data in (saved(book), old_workbook(rows, number_format)):
+        table = read(data)
+        assert cells(table.frame) == {"share": expected, "y": ["a", "b"]}
+        assert said(table, "“%”") == (expected[0] == 45)
+
+
+def test_the_sheets_of_an_old_workbook_are_measured_together_before_they_load():
+    assert len(read(old_workbook(DATA)).frame) == 3
+    with pytest.raises(InputError, match="stray cells"):
+        read(old_workbook(DATA, strays=8))
+
+
+def test_a_csv_file_pasted_into_one_column_is_split():
+    table = read(saved(workbook(data=[["x;z;y"], ["1,5;2;a"], ["2,5;3;b"]])))
+    assert cells(table.frame) == {"x": [1.5, 2.5], "z": [2, 3], "y": ["a", "b"]}
+
+
+def open_document(repeats, kind="float"):
     space = "urn:oasis:names:tc:opendocument:xmlns"
     word = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
-    number = '<table:table-cell office:value-type="float" office:value="1.5"/>'
+    number = f'<table:table-cell office:value-type="{kind}" office:value="1.5"/>'
     buffer = file(b"")
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -112,5 +153,6 @@ def open_document(repeats):
 
 def test_open_document_files_and_their_repeated_rows():
     assert cells(read(open_document(2)).frame) == {"x": [1.5, 1.5], "y": ["a", "a"]}
+    assert cells(read(open_document(2, "percentage")).frame)["x"] == [150, 150]
     with pytest.raises(InputError, match="too large an area"):
         read(open_document(300_000_000))

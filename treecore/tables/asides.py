@@ -17,12 +17,15 @@ _MEAN = r"(?i)^(average|avg|mean|média|media|średnia|mittelwert|moyenne)\b"
 _ROUNDING = 0.002
 
 
-def drop_asides(rows: Rows, header: int | None) -> None:
+def drop_asides(rows: Rows, header: int | None, is_new: bool) -> None:
     kept = np.flatnonzero(rows.kept)
     if not len(kept):
         return
-    if gaps := int((rows.fill[kept[0] : kept[-1]] == 0).sum()):
-        rows.notes.append(f"Empty rows among the data were skipped ({gaps:,} in all).")
+    # Spreadsheets trail empty rows. In one column, or in rows to predict, they may be meant.
+    to_the_end = is_new or len(rows.grid.columns) == 1
+    start = header if to_the_end and header is not None else kept[0]
+    if gaps := int((rows.fill[start : None if to_the_end else kept[-1]] == 0).sum()):
+        rows.notes.append(f"Empty rows were skipped ({gaps:,} in all).")
     lead = next(place for place in range(len(rows.grid.columns)) if rows.used(place))
     if header is not None:
         _drop_repeats(rows, header)
@@ -68,7 +71,9 @@ def _drop_remarks(rows: Rows, lead: int) -> None:
             return True
         if cell_kind(cell) != "word" or re.match(_TOTAL, cell):
             return False
-        prose = bool(re.search(r"^[#*©]|:( |$)", cell)) or len(cell.split()) > 3
+        # A long name beside values that suit their columns is a row of data.
+        is_long = len(cell.split()) > 3 and not rows.opening.fits_columns(row)
+        prose = is_long or bool(re.search(r"^[#*©]|:( |$)", cell))
         if not sparse[at]:
             values = {"number", "date"} & set(map(cell_kind, row))
             is_odd = among_values or rows.grid.widths[at] < width

@@ -49,7 +49,7 @@ class Cells:
         codes = np.frombuffer(content(text), dtype=np.int8)
         if not len(codes) or codes.min() > ord(" "):  # bytes beyond ASCII are negative here
             return cls(text, stored=stored)
-        bounds = _bounds(text) - _bounds(text)[0]
+        bounds = np.subtract(_bounds(text), _bounds(text)[0], dtype=np.intp)
         if min(codes.take(at, mode="clip").min() for at in (bounds, bounds - 1)) > ord(" "):
             return cls(text, stored=stored)  # whatever spaces there are lie inside the cells
         bare = pc.utf8_trim(text, _PADDING)
@@ -121,6 +121,10 @@ def content(text: Texts) -> memoryview:
     return memoryview(data)[bounds[0] : bounds[-1]]
 
 
+def holds(text: Texts, byte: bytes) -> bool:
+    return byte in bytes(content(text))
+
+
 def _bounds(text: Texts) -> NDArray[np.int32]:
     """Where each cell starts among the column's bytes, and where the last one ends."""
     return np.frombuffer(text.buffers()[1], np.int32, len(text) + 1, offset=4 * text.offset)
@@ -143,6 +147,8 @@ def emptied(text: Texts) -> Texts:
 def first_bytes(text: Texts) -> NDArray[np.uint8]:
     """The byte that starts each cell. It means nothing for a null one."""
     codes, bounds = np.frombuffer(content(text), np.uint8), _bounds(text)
+    if not len(codes):
+        return np.zeros(len(text), np.uint8)
     return np.asarray(codes.take(bounds[:-1] - bounds[0], mode="clip"))
 
 

@@ -9,35 +9,45 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from babel.dates import get_month_names
 from numpy.typing import NDArray
 
 from treecore.tables.cells import Texts, blanked, mask, matches
 from treecore.tables.notes import Remark
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_LANGUAGES = ("en", "pt", "es", "fr", "it", "de", "nl", "pl", "cs")
+_MONTHS = {"sept": 9, "mrz": 3} | {
+    name.lower().rstrip("."): number
+    for language in _LANGUAGES
+    for width in ("wide", "abbreviated")
+    for context in ("format", "stand-alone")
+    for number, name in get_month_names(width, context, language).items()
+}
+_ENGLISH = dict(get_month_names("abbreviated", locale="en"))
+_MONTH_NAME = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_MONTH = rf"(?:{_MONTH_NAME})\.?"
+_DAY_PART = re.compile(rf"\d+|{_MONTH_NAME}")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:\d{4}|\d\d)"
 _SPELLINGS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     rf"\d\d?[-/]\d\d?[-/]{_YEAR}",
     r"\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d",
-    rf"{_DAY}\.?[-/ ]?{_MONTH}[-/, ]{{0,2}}{_YEAR}",
+    rf"{_DAY}\.?(?: de |[-/ ])?{_MONTH}(?: de |[-/, ]{{0,2}}){_YEAR}",
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]{{1,2}}{_YEAR}",
     rf"\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?",
-    rf"{_MONTH}[-/, ]{{1,2}}\d{{4}}|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}",
+    rf"{_MONTH}(?:[-/, ]{{1,2}}\d{{4}}|[-/]\d\d)|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}",
 )
 _PARTS = (
     r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
     rf"(?P<day>{'|'.join(_SPELLINGS)})"
-    r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?)"
-    r" ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?$"
+    r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?\s?m\.?)?)"
+    r" ?(?P<zone>Z|[a-z]{2,3}T|UTC|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?)?$"
 )
 DATE_LIKE = re.compile(_PARTS)
-_CLEAR_FORMATS = (
-    *("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"),
-    *("%b %Y", "%Y %m", "%m %Y"),
-)
-_ORDERED_FORMATS = {True: ("%d %m %Y", "%d %m %y"), False: ("%m %d %Y", "%m %d %y")}
+_CLEAR_FORMATS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %m", "%m %Y")
+_ORDERED_FORMATS = {True: "%d %m %Y", False: "%m %d %Y"}
+_EARLIEST_SHORT_YEAR = 1940
 _TIME_FORMATS = ("%H:%M:%S", "%H:%M", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
 _DATE_NAME = re.compile(r"(?i:(?<![^\W_])(date|data|fecha|datum|dob)(?![^\W_]))|[a-z]Date\b")
 SPREADSHEET_DAY_ZERO = np.datetime64("1899-12-30", "us")
@@ -54,21 +64,25 @@ class Dates:
     remarks: list[Remark] = field(default_factory=list)
 
 
-def written_dates(text: Texts, prefer_day_first: bool) -> Dates:
+def written_dates(text: Texts, prefer_day_first: bool | None) -> Dates:
     with suppress(pa.ArrowInvalid):
         text[:16].cast(pa.timestamp("us"))  # Arrow is slow to fail on a whole column
         if not matches(text, "^0").any():
             return Dates(np.array(text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)))
-    day, time, zone = pc.extract_regex(text, _PARTS).flatten()
+    day, time, zone = pc.extract_regex(
+        pc.replace_substring_regex(text, r"\pZ", " "), _PARTS
+    ).flatten()
     distinct = day.fill_null("").dictionary_encode()
     dates = _days(distinct.dictionary, prefer_day_first)
     dates.values = dates.values[distinct.indices.to_numpy()]
     if (timed := matches(time, ".")).any():
-        clock = pc.replace_substring(time.filter(timed), " ", "").dictionary_encode()
+        clock = pc.replace_substring_regex(time.filter(timed), r"(?i)[ .]*(m)\.?| ", r"\1")
+        clock = clock.dictionary_encode()
         since_midnight = _parse(clock.dictionary, _TIME_FORMATS) - np.datetime64("1900-01-01")
         dates.values[timed] += since_midnight[clock.indices.to_numpy()]
     zones = set(zone.unique().to_pylist()) - {"", None}
-    if len(zones) > 1:
+    # A name such as CST stands for different offsets in different countries.
+    if len(zones) > 1 and all(re.search(r"\d|Z$|UTC|GMT", name) for name in zones):
         for name in zones:
             dates.values[mask(pc.equal(zone, name))] -= _offset(name)
         dates.remarks.append(Remark("Times in {columns} have several zones, so all are now UTC."))
@@ -79,41 +93,55 @@ def written_dates(text: Texts, prefer_day_first: bool) -> Dates:
     return dates
 
 
-def _days(text: Texts, prefer_day_first: bool) -> Dates:
-    words = pc.utf8_lower(text)
-    for pattern, replacement in (
-        (r"(\d)(?:st|nd|rd|th)", r"\1"),
-        (r"([a-z]{3})[a-z]*", r" \1 "),
-        (r"[-/., ]+", " "),
-    ):
-        words = pc.replace_substring_regex(words, pattern, replacement)
-    words = pc.utf8_trim_whitespace(words)
-    if all(_is_season(cell) for cell in text.to_pylist() if cell):
-        words = pa.nulls(len(words), pa.string())
+def _days(text: Texts, prefer_day_first: bool | None) -> Dates:
+    cells = text.to_pylist()
+    if all(_is_season(cell) for cell in cells if cell):
+        cells = [""] * len(cells)
+    plain = [_plain_day(cell) for cell in cells]
+    has_short_years = any(is_short for _, is_short in plain)
+    words = pa.array([day for day, _ in plain], pa.string())
     ordered = matches(words, r"^\d\d? \d\d? \d+$")
     dates = Dates(_parse(blanked(words, ordered), _CLEAR_FORMATS))
     if ordered.any():
         readings = {
-            order: _parse(words.filter(ordered), formats)
-            for order, formats in _ORDERED_FORMATS.items()
+            order: _parse(words.filter(ordered), [layout])
+            for order, layout in _ORDERED_FORMATS.items()
         }
         failures = {order: int(np.isnat(values).sum()) for order, values in readings.items()}
+        if prefer_day_first is None:  # the first of each month is likelier than twelve days a year
+            month_first = pd.DatetimeIndex(readings[False])
+            prefer_day_first = not ((month_first.day == 1).all() and month_first.year.nunique() > 1)
         dates.day_first = min((prefer_day_first, not prefer_day_first), key=failures.__getitem__)
         dates.values[ordered] = readings[dates.day_first]
         dates.guessed = failures[True] == failures[False]
         differing = readings[True] != readings[False]
-        sentence = (
-            "In {columns}, a date such as {example} can be read two ways. It was read with the "
-            "{first} first; change the date order if that is wrong."
-            if dates.guessed
-            else "Dates in {columns} were read with the {first} first."
-        )
         example = text.filter(ordered)[int(differing.argmax())].as_py()
-        dates.remarks.append(Remark(sentence, example, first="day" if dates.day_first else "month"))
-    if matches(words, r"^\w{1,3} \w{1,3} \d\d$").any():
-        sentence = "Two-digit years in {columns} were taken to lie between 1969 and 2068."
-        dates.remarks.append(Remark(sentence))
+        first = "day" if dates.day_first else "month"
+        if dates.guessed and differing.any():
+            sentence = (
+                "In {columns}, a date such as {example} can be read two ways. It was read with the "
+                "{first} first; change the date order if that is wrong."
+            )
+            dates.remarks.append(Remark(sentence, example, first=first))
+        elif has_short_years or failures[dates.day_first]:
+            sentence = "Dates in {columns} were read with the {first} first."
+            dates.remarks.append(Remark(sentence, first=first))
+    if has_short_years:
+        sentence = "Two-digit years in {columns} were taken to lie between {first} and {last}."
+        span = {"first": _EARLIEST_SHORT_YEAR, "last": _EARLIEST_SHORT_YEAR + 99}
+        dates.remarks.append(Remark(sentence, "", **span))
     return dates
+
+
+def _plain_day(cell: str) -> tuple[str, bool]:
+    """Turn "3rd fev/24" into "3 Feb 2024", and say whether the century was added."""
+    parts = [
+        part if part.isdigit() else _ENGLISH[_MONTHS[part]]
+        for part in _DAY_PART.findall(cell.lower())
+    ]
+    if is_short := bool(parts) and all(len(part) < 4 for part in parts):
+        parts[-1] = str(_EARLIEST_SHORT_YEAR + (int(parts[-1]) - _EARLIEST_SHORT_YEAR) % 100)
+    return " ".join(parts), is_short
 
 
 def _is_season(cell: str) -> bool:
@@ -132,9 +160,9 @@ def _parse(text: Texts, formats: Sequence[str]) -> Moments:
 
 
 def _offset(zone: str) -> np.timedelta64:
-    digits = re.sub(r"\D", "", zone).ljust(4, "0")
-    minutes = 60 * int(digits[:2]) + int(digits[2:])
-    return np.timedelta64(-minutes if zone.startswith("-") else minutes, "m")
+    parts = re.search(r"([-+])(\d\d?):?(\d\d)?$", zone)
+    sign, hours, minutes = parts.groups("0") if parts else "+00"
+    return np.timedelta64(60 * int(sign + hours) + int(sign + minutes), "m")
 
 
 def names_a_date(name: str) -> bool:
@@ -147,7 +175,7 @@ def in_spreadsheet_range(values: NDArray[np.float64]) -> bool:
 
 
 def numbered_dates(values: NDArray[np.float64]) -> Dates | None:
-    """Dates that were saved as numbers: 20240131, or a spreadsheet's count of days."""
+    """Dates that were saved as numbers: 20240131, 202401, or a spreadsheet's count of days."""
     present = values[~np.isnan(values)]
     if not len(present):
         return None
@@ -156,11 +184,13 @@ def numbered_dates(values: NDArray[np.float64]) -> Dates | None:
         sentence = "Numbers such as {example} in {columns} were read as a spreadsheet's dates."
         remark = Remark(sentence, f"{present[0]:.0f}")
         return Dates(SPREADSHEET_DAY_ZERO + seconds, remarks=[remark])
-    if present.min() >= 18000101 and present.max() <= 21001231 and (present % 1 == 0).all():
-        moments = _parse(
-            pa.array(values, from_pandas=True).cast("int64").cast("string"), ["%Y%m%d"]
-        )
-        if (~np.isnat(moments)).sum() == len(present):
-            sentence = "Numbers such as {example} in {columns} were read as year, month and day."
-            return Dates(moments, remarks=[Remark(sentence, f"{present[0]:.0f}")])
+    for layout, scale in (("%Y%m%d", 10_000), ("%Y%m", 100)):
+        if (
+            (present >= 1800 * scale) & (present < 2101 * scale) & (present == present.round())
+        ).all():
+            digits = pa.array(values, from_pandas=True).cast("int64").cast("string")
+            moments = _parse(digits, [layout])
+            if (~np.isnat(moments)).sum() == len(present):
+                sentence = "Numbers such as {example} in {columns} were read as dates, year first."
+                return Dates(moments, remarks=[Remark(sentence, f"{present[0]:.0f}")])
     return None

@@ -16,15 +16,17 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from treecore.errors import InputError
-from treecore.tables.cells import Cells, Grid, Indices, Texts, content, gather, mask
+from treecore.tables.cells import Cells, Grid, Indices, Texts, gather, holds, mask
 from treecore.tables.dialect import Dialect, find_dialect
 from treecore.tables.limits import MAX_ROWS, check_extent
+from treecore.tables.numbers import NUMBER_LIKE
 from treecore.tables.parallel import each_column
-from treecore.tables.table import ENCODINGS, Progress, ReadOptions
+from treecore.tables.table import ENCODINGS, SEPARATORS, Progress, ReadOptions
 
 _BLOCK = 2**20
 _SAMPLE_BYTES = 2**18
 _TITLE_ROWS = 200
+_PACKED_SAMPLE = 20
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 
@@ -33,7 +35,7 @@ def read_delimited(
 ) -> tuple[Grid, ReadOptions]:
     """Give the cells, and the options with the encoding and separator that were used."""
     data, encoding = _as_utf8(data, options.encoding)
-    if options.encoding is None and encoding.startswith("cp") and not data.isascii():
+    if options.encoding is None and encoding.startswith("cp"):
         notes.append(
             f"The text was read as {ENCODINGS[encoding]}. "
             "If accents look wrong, change the encoding."
@@ -50,11 +52,38 @@ def read_delimited(
         notes.append(
             "Spaces were taken to separate the cells. Change the separator if they do not."
         )
-    check_extent(1, width)
+    progress(0.3)
+    grid = _grid(data, dialect, width, first_row)
+    return grid, replace(options, separator=dialect.separator, encoding=encoding, sheet=None)
 
+
+def unpacked(grid: Grid, notes: list[str]) -> Grid:
+    """Split rows that each sit in one cell, as when a spreadsheet opened a CSV file wrongly."""
+    used = [cells.text for cells in grid.columns if cells.text.null_count < len(cells.text)]
+    if len(used) != 1:
+        return grid
+    sample = used[0].drop_null()[:_PACKED_SAMPLE].to_pylist()
+    dialect, width = find_dialect("\n".join(sample)[:_SAMPLE_BYTES], None, is_whole=True)
+    # Two parts may be "Surname, Name", and parts of a number are no cells either.
+    if width < 3 or dialect.separator == " " or NUMBER_LIKE.fullmatch(sample[0]):
+        return grid
+    with suppress(csv.Error):
+        if {len(row) for row in dialect.rows(sample)} == {width}:
+            notes.append(
+                "Each row was packed into one cell, so it was split at every "
+                f"{SEPARATORS[dialect.separator]}."
+            )
+            data = "\n".join(used[0].fill_null("").to_pylist()).encode()
+            return _grid(data, dialect, width, grid.first_row)
+    return grid
+
+
+def _grid(data: bytes, dialect: Dialect, width: int, first_row: int) -> Grid:
+    check_extent(1, width)
+    spaced_quote = re.escape(dialect.separator) + " +" + dialect.quote
     # Arrow is the fast reader, but it knows nothing of aligned columns or of spaces before a quote.
     try:
-        if dialect.separator == " " or re.search(f'{re.escape(dialect.separator)} +"', sample):
+        if dialect.separator == " " or re.search(spaced_quote.encode(), data[:_SAMPLE_BYTES]):
             texts, widths = gather(dialect.rows(_lines(data)), width)
         else:
             texts, widths = _split(data, dialect, width)
@@ -65,16 +94,15 @@ def read_delimited(
             "again as CSV."
         ) from None
 
-    progress(0.4)
-
     def finished(place: int) -> Cells:
         text, texts[place] = texts[place], None  # so that its pieces are freed as it is joined
         return Cells.trimmed(text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text)
 
-    grid = Grid(list(each_column(finished, range(len(texts)), len(widths))), widths, first_row)
-    if b'"' in data and any(_may_hold_rows(cells.text, dialect, width) for cells in grid.columns):
+    columns = list(each_column(finished, range(len(texts)), len(widths)))
+    is_quoted = dialect.quote.encode() in data
+    if is_quoted and any(_may_hold_rows(cells.text, dialect, width) for cells in columns):
         _check_quotes(data, dialect, first_row)
-    return grid, replace(options, separator=dialect.separator, encoding=encoding, sheet=None)
+    return Grid(columns, widths, first_row)
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -89,7 +117,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )
     encoding = codecs.lookup(encoding).name
     if encoding in ("utf-8", "cp1252", "cp1250") and data.isascii():
-        return data, encoding  # converting it would change nothing
+        return data, "utf-8"  # all three spell these characters alike
     blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     try:
         utf8 = b"".join(text.encode() for text in codecs.iterdecode(blocks, encoding))
@@ -127,6 +155,7 @@ def _lines(data: bytes) -> Iterable[str]:
 def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indices]:
     names = [str(number) for number in range(width)]
     ragged: dict[int, str] = {}
+    is_quoted = dialect.quote.encode() in data
 
     def set_aside(row: Any) -> str:
         ragged[row.number - 1] = row.text
@@ -140,8 +169,9 @@ def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indi
             ),
             arrow_csv.ParseOptions(
                 delimiter=dialect.separator,
+                quote_char=dialect.quote,
                 escape_char=dialect.escape or False,
-                newlines_in_values=b'"' in data,
+                newlines_in_values=is_quoted,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside if careful else None,
             ),
@@ -157,7 +187,7 @@ def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indi
         return [], np.zeros(0, dtype=np.intp)
     table = None
     line_count = _count_lines(data)
-    if b'"' not in data:
+    if not is_quoted:
         check_extent(line_count, width)
     if line_count <= MAX_ROWS + _TITLE_ROWS:
         with suppress(pa.ArrowInvalid):  # rows of unequal length need the careful way
@@ -203,8 +233,7 @@ def _with_ragged_rows(
 
 def _may_hold_rows(text: Texts, dialect: Dialect, width: int) -> bool:
     """Whether a cell has a line break and a row's worth of separators, as a stray quote causes."""
-    cells = bytes(content(text))
-    if b"\n" not in cells and b"\r" not in cells:
+    if not (holds(text, b"\n") or holds(text, b"\r")):
         return False
     broken = text.filter(pc.match_substring_regex(text, "[\r\n]"))
     return bool(
@@ -213,7 +242,7 @@ def _may_hold_rows(text: Texts, dialect: Dialect, width: int) -> bool:
 
 
 def _check_quotes(data: bytes, dialect: Dialect, first_row: int) -> None:
-    if b'"' not in data:
+    if dialect.quote.encode() not in data:
         return
     row = first_row
     try:
@@ -221,6 +250,6 @@ def _check_quotes(data: bytes, dialect: Dialect, first_row: int) -> None:
             row += 1
     except csv.Error:
         raise InputError(
-            f'Row {row:,} has a quotation mark (") that is not closed properly, so the rows after '
-            "it run together. Close or remove that mark."
+            f"Row {row:,} has a quotation mark ({dialect.quote}) that is not closed properly, so "
+            "the rows after it run together. Close or remove that mark."
         ) from None

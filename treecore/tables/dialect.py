@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from treecore.tables.numbers import NUMBER_LIKE
@@ -15,6 +15,8 @@ from treecore.tables.table import SEPARATORS
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 20_000
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
+_CELL_START = r"(?<![^,;\t\r\n])"
+_IN_APOSTROPHES = re.compile(rf"{_CELL_START}'(?:\\.|[^'\\\r\n])+'(?![^,;\t\r\n])")
 # A gap between two numbers, other than the space that groups thousands.
 _NUMBERS_APART = re.compile(r"\d(\s\s+-?|\s-| (?!\d{3}\b))\d")
 
@@ -23,6 +25,7 @@ _NUMBERS_APART = re.compile(r"\d(\s\s+-?|\s-| (?!\d{3}\b))\d")
 class Dialect:
     separator: str
     escape: str | None = None
+    quote: str = '"'
 
     def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
         if self.separator == " ":
@@ -31,6 +34,7 @@ class Dialect:
             lines,
             delimiter=self.separator,
             escapechar=self.escape,
+            quotechar=self.quote,
             skipinitialspace=True,
             strict=strict,
         )
@@ -41,15 +45,24 @@ def find_dialect(sample: str, separator: str | None, is_whole: bool) -> tuple[Di
     lines = list(islice(io.StringIO(sample, newline=""), 5 * _SAMPLE_ROWS))
     if not is_whole and len(lines) > 1:
         lines.pop()  # it may have been cut short
+    quoting = _find_quoting("".join(lines))
+    dialect = replace(quoting, separator=separator or _find_separator(lines, quoting))
+    return dialect, _usual_width(_sample_rows(lines, dialect))[0]
+
+
+def _find_quoting(sample: str) -> Dialect:
+    # Weka quotes with apostrophes. One that opens a cell and never closes, as in '90s, is text.
+    if "'" in sample and '"' not in sample:
+        rest, count = _IN_APOSTROPHES.subn("x", sample)
+        if count and not re.search(f"{_CELL_START}'", rest):
+            return Dialect(",", "\\" if "\\'" in sample else None, "'")
     # R and MySQL write a quotation mark inside a cell as \", where spreadsheets double it.
     escaped = (
         '\\"' in sample
         and re.search(r'[^\\]\\"[^,;\t|"\r\n]', sample)
         and not re.search(r'\\""[^,;\t| \r\n]', sample)
     )
-    escape = "\\" if escaped else None
-    dialect = Dialect(separator or _find_separator(lines, escape), escape)
-    return dialect, _usual_width(_sample_rows(lines, dialect))[0]
+    return Dialect(",", "\\" if escaped else None)
 
 
 def _sample_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
@@ -68,13 +81,13 @@ def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
     return width, counts[width] / len(rows)
 
 
-def _find_separator(lines: list[str], escape: str | None) -> str:
+def _find_separator(lines: list[str], quoting: Dialect) -> str:
     """The separator that gives the most regular table.
 
     csv.Sniffer is not used: title rows defeat it, and it takes decimal commas for separators.
     """
     lines = lines[: max(30, _SAMPLE_CHARACTERS * len(lines) // (1 + sum(map(len, lines))))]
-    samples = {mark: _sample_rows(lines, Dialect(mark, escape)) for mark in SEPARATORS}
+    samples = {mark: _sample_rows(lines, replace(quoting, separator=mark)) for mark in SEPARATORS}
 
     def merit(mark: str) -> tuple[float, bool, int]:
         rows = samples[mark]

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 from statistics import median_high
 
 from treecore.tables.cells import MISSING_MARKS, NO_VALUE_WORDS, Row
@@ -77,7 +77,7 @@ class Opening:
         # Export details and group names can be as wide as the table. The names come after them.
         for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(self.rows) - 1)):
             row = self.rows[at]
-            if at > start + 1 and filled(row) >= self.usual_fill and self._fits_columns(row):
+            if at > start + 1 and filled(row) >= self.usual_fill and self.fits_columns(row):
                 break
             if self._is_better_header(at, best):
                 best = at
@@ -126,9 +126,9 @@ class Opening:
         if self.usual_fill == 2 and not row[0]:
             return False
         # A sparse row is data when its cells are of their columns' kinds and no header follows.
-        return not self._fits_columns(row) or any(map(self._names_values, self.rows[at + 1 :]))
+        return not self.fits_columns(row) or any(map(self._names_values, self.rows[at + 1 :]))
 
-    def _fits_columns(self, row: Row) -> bool:
+    def fits_columns(self, row: Row) -> bool:
         kinds = [kind for kind in map(cell_kind, self.over_values(row)) if kind]
         return bool(kinds) and "word" not in kinds
 
@@ -164,8 +164,12 @@ class Opening:
         )
         return _are_numbered_names([(cell, cells) for cell, _, cells in values], labelled)
 
-    def is_units(self, at: int) -> bool:
-        """Whether a row under the names holds units or a ruled line, and no values."""
+    def subheadings(self) -> int:
+        """How many rows under the names are not values. Qualtrics and yfinance write two."""
+        return len(list(takewhile(self._is_units, range(1, min(3, len(self.rows) - 1)))))
+
+    def _is_units(self, at: int) -> bool:
+        """Whether a row holds units, questions or a ruled line, and no values."""
         row = self.rows[at]
         if all(re.fullmatch(r"[-–—=:+ ]*", cell) for cell in row):
             return True

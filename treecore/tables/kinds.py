@@ -17,8 +17,6 @@ from treecore.tables.cells import (
     Indices,
     Mask,
     Texts,
-    blanked,
-    content,
     first_bytes,
     many_match,
     mask,
@@ -39,7 +37,6 @@ from treecore.tables.numbers import (
     QUANTITY_LIKE,
     Numbers,
     plain_numbers,
-    starts_plainly,
     written_numbers,
 )
 from treecore.tables.table import Spelling
@@ -56,7 +53,7 @@ class Hint:
     """What is known beforehand: the readings to prefer and, for new rows, the kind and labels."""
 
     decimal: str = "."
-    day_first: bool = True
+    day_first: bool | None = None
     kind: Kind | None = None
     labels: Sequence[str] = ()
 
@@ -104,42 +101,30 @@ def kind_of(series: pd.Series) -> Kind:
 
 
 def read_column(name: str, cells: Cells, hint: Hint) -> Column:
-    text = cells.text
     remarks: list[Remark] = []
-    numbers = column = None
-    if hint.kind != "category" and starts_plainly(text):
-        # Every missing-value mark has a character that comes after the digits, and starts oddly.
-        if np.frombuffer(content(text), np.uint8).max(initial=0) > ord("9"):
-            starts = first_bytes(text)
-            marked = (starts > ord("9")) | (starts == ord("#"))
-            marked[marked] = _missing_marks(text.filter(marked), remarks)
-            text = blanked(text, marked)
-        if numbers := plain_numbers(text):
-            column = _number_column(name, text, numbers, hint, remarks)
+    numbers, marks = (None, set[str]()) if hint.kind == "category" else plain_numbers(cells.text)
+    column = numbers and _number_column(name, cells.text, numbers, hint, remarks)
     if column is None:
-        distinct = _Distinct.of(text)
-        distinct = distinct.without(_missing_marks(distinct.cells, remarks))
+        distinct = _Distinct.of(cells.text)
+        marked = mask(pc.is_in(distinct.cells, _MISSING_MARKS))
+        marks = set(distinct.cells.filter(marked).to_pylist() if marked.any() else ())
+        distinct = distinct.without(marked)
         if hint.kind != "category" and (numbers is None or hint.kind == "date"):
             column = _written_column(name, distinct, cells.stored, hint, remarks)
-        if column is None:
-            values, label_remarks = categories(distinct.cells, distinct.codes, hint.labels)
-            column = Column(values, remarks=label_remarks)
-            if cells.padded is not None and cells.padded.any():
-                remarks.append(Remark("Spaces around the labels in {columns} were removed."))
-    if cells.stored is not None and (cells.stored | mask(text.is_null())).all():
+    if column is None:
+        values, label_remarks = categories(distinct.cells, distinct.codes, hint.labels)
+        column = Column(values, remarks=label_remarks)
+        if cells.padded is not None and cells.padded.any():
+            remarks.append(Remark("Spaces around the labels in {columns} were removed."))
+    else:  # NA could be a label, but never a number or a date: only an error is news
+        marks = {mark for mark in marks if mark.startswith("#")}
+    if marks:
+        sentence = "In {columns}, cells that say {marks} were read as missing."
+        remarks.insert(0, Remark(sentence, marks=quoted_list(sorted(marks))))
+    if cells.stored is not None and (cells.stored | mask(cells.text.is_null())).all():
         column.spelling = Spelling()  # stored numbers say nothing of how the author types them
     column.remarks = remarks + column.remarks
     return column
-
-
-def _missing_marks(text: Texts, remarks: list[Remark]) -> Mask:
-    marked = mask(pc.is_in(text, _MISSING_MARKS))
-    if marked.any():
-        marks = quoted_list(sorted(text.filter(marked).unique().to_pylist()))
-        remarks.append(
-            Remark("In {columns}, cells that say {marks} were read as missing.", marks=marks)
-        )
-    return marked
 
 
 def _number_column(
@@ -184,12 +169,10 @@ def whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
 
 def _code_among(text: Texts, values: NDArray[np.float64]) -> str | None:
     """A cell that a number would spoil: one with leading zeros, or with too many digits."""
-    long_enough = mask(pc.greater(pc.binary_length(text), 2))  # 01 to 12 are months, not codes
-    if not long_enough.any():
+    odd = (first_bytes(text) == ord("0")) | (np.abs(values) >= _LARGEST_EXACT)
+    if not odd.any():
         return None
-    suspects = text.filter(
-        long_enough & (mask(pc.starts_with(text, "0")) | (np.abs(values) >= _LARGEST_EXACT))
-    )
+    suspects = text.filter(odd & mask(pc.greater(pc.binary_length(text), 2)))  # 01 is a month
     codes = suspects.filter(pc.ascii_is_decimal(suspects))
     return str(codes[0].as_py()) if len(codes) else None
 

@@ -18,7 +18,8 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width 
 _FIXED_SPACE = re.compile("[\xa0\u2007\u202f]")
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
 _INITIALS = ({"m", "f"}, {"m", "w"}, {"m", "k"}, {"y", "n"}, {"s", "n"}, {"t", "f"}, {"t", "n"})
-_MOST_SORTED = 10_000
+# More than this are identifiers or free text, which stay as written and unsorted.
+_MOST_LABELS = 10_000
 
 
 def categories(
@@ -29,27 +30,20 @@ def categories(
     A label that is another spelling of a `known` one takes that spelling.
     """
     remarks: list[Remark] = []
-    written = labels
-    labels, keys = _composed_and_keys(written)
-    if known or (_may_clash(written, keys) and len(keys.unique()) < len(keys)):
-        spellings = labels.to_pylist()
-        counts = np.bincount(codes[codes >= 0], minlength=len(labels))
-        if known:
-            renamed = _onto_known(spellings, keys.to_pylist(), known, remarks)
-        else:
-            renamed = _commonest(spellings, keys.to_pylist(), counts.tolist(), remarks)
-        joined = pa.array(renamed, pa.string()).dictionary_encode()
-        labels, codes = joined.dictionary, recoded(codes, joined.indices.to_numpy())
-    if len(labels) <= _MOST_SORTED:  # more are names or free text, which no one looks through
-        order = pc.array_sort_indices(labels).to_numpy()
-        labels, codes = labels.take(order), recoded(codes, order.argsort())
+    if known or len(labels) <= _MOST_LABELS:
+        labels, keys = _composed_and_keys(labels)
+        if known or len(keys.unique()) < len(keys):
+            spellings = labels.to_pylist()
+            counts = np.bincount(codes[codes >= 0], minlength=len(labels))
+            if known:
+                renamed = _onto_known(spellings, keys.to_pylist(), known, remarks)
+            else:
+                renamed = _commonest(spellings, keys.to_pylist(), counts.tolist(), remarks)
+            labels = pa.array(renamed, pa.string())
+        joined = labels.unique().sort()
+        labels, codes = joined, recoded(codes, pc.index_in(labels, joined).to_numpy())
     levels = pd.Index(pd.array(labels, dtype="str"))
     return pd.Categorical.from_codes(codes, levels, validate=False), remarks
-
-
-def _may_clash(labels: Texts, keys: Texts) -> bool:
-    """Distinct labels that are all in one case, as identifiers are, have distinct keys."""
-    return not (keys.equals(labels) or pc.ascii_upper(keys).equals(labels))
 
 
 def recoded(codes: Indices, new_codes: Indices) -> Indices:

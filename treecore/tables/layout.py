@@ -30,7 +30,7 @@ def find_table(grid: Grid, header_row: int | None, notes: list[str], like: Table
         if header_row is None and like.options.header_row == 0:
             header_row = 0
     header = _take_header(rows, header_row)
-    drop_asides(rows, header)
+    drop_asides(rows, header, is_new=like is not None)
     if not rows.kept.any():
         raise InputError(
             "The file has column names but no rows of data under them. "
@@ -86,9 +86,11 @@ def _take_header(rows: Rows, header_row: int | None) -> int | None:
             )
         return None
     rows.kept[start] = False
-    if len(rows.first) > 2 and rows.opening.is_units(1):
-        sentence = "Row {rows} holds units or headings, not data, and was left out: {start}."
-        rows.drop(rows.first[1:2], sentence, sentence)
+    rows.drop(
+        rows.first[1 : 1 + rows.opening.subheadings()],
+        "Row {rows} holds units or headings, not data, and was left out: {start}.",
+        "Rows {rows} hold units or headings, not data, and were left out, starting with {start}.",
+    )
     return start
 
 
@@ -100,15 +102,25 @@ def _written_names(rows: Rows, header: int) -> list[str]:
         upper = grid.rows(np.array([header - 1]))[0]
         if not upper[0].endswith(":"):
             names = [name or over for name, over in zip(names, upper, strict=False)]
-    one_more = (grid.widths[rows.kept] == len(names) + 1).all() and rows.used(len(names))
-    if one_more and _labels_rows(grid.columns[0].text.filter(rows.kept)):
-        return ["", *names]  # R's write.table gives the row names no cell in the header
+    if rows.opening.subheadings() == 2:
+        third = rows.opening.rows[2]
+        if third[0] and filled(third) == 1:  # pandas names its index on a row of its own
+            names[0] = third[0]
+    widths = grid.widths[rows.kept]
+    if names[0] == "#" and (widths == len(names) - 1).all():
+        return names[1:]  # NumPy writes the names as a comment
+    one_more = (widths == len(names) + 1).all() and rows.used(len(names))
+    if one_more and _all_differ(grid.columns[0].text.filter(rows.kept)):
+        rows.notes.append(
+            "The header is one name short, so the first column was taken to hold row names, as R "
+            "writes them. Check that the names are over the right columns."
+        )
+        return [ROW_NAMES, *names]
     return names
 
 
-def _labels_rows(text: Texts) -> bool:
-    is_measured = matches(text[:20], r"^-?\d+[.,]\d+$").any()
-    return not is_measured and len(text.unique()) == len(text)
+def _all_differ(text: Texts) -> bool:
+    return len(text.unique()) == len(text)
 
 
 def _settle_lengths(rows: Rows, named: int) -> int:
@@ -156,7 +168,9 @@ def _named(columns: list[Cells], written: list[str], notes: list[str]) -> dict[s
     if not pairs:
         raise InputError("No cells line up into columns. Check the separator and the header row.")
     names = [name for name, _ in pairs]
-    if any(names) and not names[0] and _labels_rows(pairs[0][1].text):
+    first = pairs[0][1].text
+    is_unnamed = any(names) and not names[0]
+    if is_unnamed and not matches(first[:20], r"^-?\d+[.,]\d+$").any() and _all_differ(first):
         names[0] = ROW_NAMES
         notes.append(
             f"The unnamed first column labels the rows, so it is called {quoted(ROW_NAMES)}."

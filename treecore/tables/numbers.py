@@ -8,7 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treecore.tables.cells import MISSING_MARKS, Mask, Texts, blanked, content, mask, matches
+from treecore.tables.cells import (
+    MISSING_MARKS,
+    Mask,
+    Texts,
+    blanked,
+    content,
+    first_bytes,
+    mask,
+    matches,
+)
 from treecore.tables.notes import Remark, quoted_list
 from treecore.tables.table import DECIMALS
 
@@ -25,7 +34,12 @@ NUMBER_LIKE = re.compile(
     rf"(?:[.,．]?\d[\d.,．'’\s]{{0,400}}(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?)|∞)\s?(?:{_UNIT})?[-)]?"
 )
 QUANTITY_LIKE = re.compile(rf"{NUMBER_LIKE.pattern}(?:{_MEASURE}|℃)?")
+TAKEN_AS_DECIMAL = (
+    "In {columns}, a number such as {example} can be read two ways. The {mark} was taken as the "
+    "decimal mark; change the decimal mark if it groups thousands."
+)
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_BARE = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 _OTHER = {".": ",", ",": "."}
 _GLANCE = 8
 
@@ -41,38 +55,37 @@ class Numbers:
     remarks: list[Remark] = field(default_factory=list)
 
 
-def starts_plainly(text: Texts) -> bool:
-    """Arrow is slow to fail on a column of words, so this looks before `plain_numbers` leaps."""
-    try:
-        for cell in text[:_GLANCE].to_pylist():
-            if cell and cell not in MISSING_MARKS:
-                float(cell.replace(",", "."))
-    except ValueError:
-        return False
-    return True
+def plain_numbers(text: Texts) -> tuple[Numbers | None, set[str]]:
+    """The fast way, for bare numbers whose decimal mark is beyond doubt.
 
-
-def plain_numbers(text: Texts) -> Numbers | None:
-    """The fast way, for a column of bare numbers whose decimal mark is beyond doubt."""
-
-    cells = bytes(content(text))
+    Also gives the missing-value marks that stood among them.
+    """
+    first = [cell for cell in text[:_GLANCE].to_pylist() if cell and cell not in MISSING_MARKS]
+    if not all(map(_BARE.fullmatch, first)):  # Arrow is slow to fail on a column of words
+        return None, set()
+    cells, missing = bytes(content(text)), set()
     marks = [mark for mark in DECIMALS if mark.encode() in cells]
-    if len(marks) > 1:
-        return None
+    # Every missing-value mark has a character that comes after the digits, and starts oddly.
+    if np.frombuffer(cells, np.uint8).max(initial=0) > ord("9"):
+        starts = first_bytes(text)
+        marked = (starts > ord("9")) | (starts == ord("#"))
+        missing = set(text.filter(marked).unique().to_pylist()) - {None}
+        text = blanked(text, marked)
+    if len(marks) > 1 or missing - MISSING_MARKS:
+        return None, set()
     try:
         values = _floats(_with_points(text) if marks == [","] else text)
     except pa.ArrowInvalid:
-        return None
+        return None, set()
     if not marks:
-        return Numbers(values)
+        return Numbers(values), missing
     mark = marks[0]
-    first = text[:_GLANCE].to_pylist()
-    settled = any(cell and mark in cell and not re.match(_EITHER_WAY, cell) for cell in first)
+    settled = any(mark in cell and not re.match(_EITHER_WAY, cell) for cell in first)
     for count in (1000, len(text)):
         if not settled:
-            marked = text[:count].filter(pc.match_substring(text[:count], mark))
-            settled = not matches(marked, _EITHER_WAY).all()
-    return Numbers(values, mark, remarks=_comma_remark(mark)) if settled else None
+            with_mark = text[:count].filter(pc.match_substring(text[:count], mark))
+            settled = not matches(with_mark, _EITHER_WAY).all()
+    return (Numbers(values, mark, remarks=_comma_remark(mark)) if settled else None), missing
 
 
 def written_numbers(text: Texts, prefer: str, stored: Mask | None = None) -> Numbers:
@@ -136,8 +149,7 @@ def _unsigned(digits: Texts, prefer: str, stored: Mask) -> Numbers:
     if guessed:
         example = _first(digits, doubtful)
         sentence = (
-            "In {columns}, a number such as {example} can be read two ways. The {mark} was taken "
-            "as the decimal mark; change the decimal mark if it groups thousands."
+            TAKEN_AS_DECIMAL
             if decimal in example
             else "In {columns}, a number such as {example} can be read two ways. The {mark} was "
             "taken to group thousands; change the decimal mark if it starts the decimals."

@@ -10,13 +10,14 @@ from typing import IO, TypeAlias, TypeVar
 import pandas as pd
 
 from treecore.errors import InputError
-from treecore.tables.cells import Cells, Grid, content
-from treecore.tables.delimited import read_delimited
+from treecore.tables.cells import Cells, Grid, holds
+from treecore.tables.delimited import read_delimited, unpacked
 from treecore.tables.kinds import Column, Hint, kind_of, read_column
 from treecore.tables.labels import name_key
 from treecore.tables.layout import find_table
 from treecore.tables.limits import MAX_BYTES, check_bytes
 from treecore.tables.notes import column_notes, quoted
+from treecore.tables.numbers import TAKEN_AS_DECIMAL
 from treecore.tables.parallel import each_column
 from treecore.tables.table import Progress, ReadOptions, Spelling, Table
 from treecore.tables.workbook import is_workbook, read_workbook
@@ -55,6 +56,7 @@ def _read(source: Source, options: ReadOptions, like: Table | None, progress: Pr
     progress(0.0)
     try:
         grid, used, sheets = _grid(_bytes(source), options, notes, progress)
+        grid = unpacked(grid, notes)
         progress(0.5)
         layout = find_table(grid, options.header_row, notes, like)
         del grid
@@ -134,7 +136,7 @@ def _hints(names: Iterable[str], options: ReadOptions, like: Table | None) -> di
     hints = {}
     for name in names:
         given = _given(name, options, like)
-        hint = Hint(given.decimal or ".", given.day_first is not False)
+        hint = Hint(given.decimal or ".", given.day_first)
         if like is not None and name in like.frame and like.frame[name].notna().any():
             series = like.frame[name]
             kind = kind_of(series)
@@ -173,19 +175,24 @@ def _settle_guesses(
     """Read a column that could go either way as the file's other columns are written."""
     sure = [column.spelling for column in columns.values() if not column.guessed]
     earlier = _AUTOMATIC if like is None else like.options
-    decimal = options.decimal or _commonest(each.decimal for each in sure) or earlier.decimal
+    shown = _commonest(each.decimal for each in sure)
+    decimal = options.decimal or shown or earlier.decimal
     orders = (options.day_first, _commonest(each.day_first for each in sure), earlier.day_first)
     day_first = next((order for order in orders if order is not None), None)
     for name in [name for name, column in columns.items() if column.guessed]:
         given, hint = _given(name, options, like), hints[name]
-        has_commas = b"," in bytes(content(cells[name].text))
+        has_commas = holds(cells[name].text, b",")
         # Semicolons go with decimal commas. Between commas, a point is hardly ever for thousands.
         usual = decimal or ("," if options.separator == ";" and has_commas else ".")
         usual = "." if options.separator == "," and not has_commas else usual
         order = day_first if given.day_first is None else given.day_first
-        better = replace(hint, decimal=given.decimal or usual, day_first=order is not False)
+        better = replace(hint, decimal=given.decimal or usual, day_first=order)
         if better != hint:
             columns[name] = read_column(name, cells[name], better)
+        if options.separator == "," and not has_commas and shown == "." == better.decimal:
+            # The separator and the other columns agree, which leaves no doubt worth a note.
+            remarks = columns[name].remarks
+            columns[name].remarks = [each for each in remarks if each.sentence != TAKEN_AS_DECIMAL]
     # A guess is what the student may want to change, so it is the reading that is reported.
     guesses = [column.spelling for column in columns.values() if column.guessed]
     if day_first is None:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -21,17 +21,21 @@ from python_calamine import (
 )
 
 from treecore.errors import InputError
-from treecore.tables.archive import check_sheet, check_workbook
+from treecore.tables.archive import ZIP, Places, Survey, survey
 from treecore.tables.cells import MISSING_MARKS, Cells, Grid, Mask, Texts, batches, emptied
 from treecore.tables.limits import MAX_SHEET_CELLS, check_area, check_extent
 from treecore.tables.notes import quoted, quoted_list
 from treecore.tables.table import Progress, ReadOptions
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+class _Percentage(float):
+    """A share that the sheet shows as a percentage: 0.45 as 45%."""
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return data.startswith((ZIP, _OLD_EXCEL))
 
 
 def read_workbook(
@@ -39,26 +43,25 @@ def read_workbook(
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     """Give the cells, the options with the sheet that was used, and the names of all sheets."""
     try:
-        if data.startswith(_ZIP):
-            check_workbook(data)
+        measure = survey(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
         if options.sheet is None:
             visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
-            sheet = _first_table(data, book, visible or names)
+            sheet, percentages = _first_table(measure, book, visible or names)
             if len(names) > 1:
                 notes.append(
                     f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read."
                 )
         elif options.sheet in names:
-            sheet = _load(data, book, options.sheet)
+            sheet, percentages = _load(measure, book, options.sheet)
         else:
             raise InputError(
                 f"The workbook has no sheet called {quoted(options.sheet)}. "
                 f"Choose among {quoted_list(names)}."
             )
-        rows = _values(sheet, notes)
+        rows = _values(sheet, percentages, notes)
     except (InputError, KeyboardInterrupt, MemoryError):
         raise
     except PasswordError:
@@ -73,14 +76,16 @@ def read_workbook(
     return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 
 
-def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
+def _first_table(
+    measure: Survey, book: CalamineWorkbook, names: Sequence[str]
+) -> tuple[CalamineSheet, Places]:
     """The first sheet that holds a table, passing over covers and notes."""
     best, best_size = None, -1
     for name in names:
-        sheet = _load(data, book, name)
+        sheet, percentages = _load(measure, book, name)
         size = sheet.height * (sheet.width - 1) + (sheet.height > 0)
         if size > 2 * best_size:
-            best, best_size = sheet, size
+            best, best_size = (sheet, percentages), size
         if sheet.height > 50 and sheet.width > 2:
             break
     if best is None:
@@ -88,23 +93,26 @@ def _first_table(data: bytes, book: CalamineWorkbook, names: Sequence[str]) -> C
     return best
 
 
-def _load(data: bytes, book: CalamineWorkbook, name: str) -> CalamineSheet:
-    if data.startswith(_ZIP):
-        check_sheet(data, name)
+def _load(measure: Survey, book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Places]:
+    percentages = measure(name)
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     except MergedCellsNotSupported:  # in OpenDocument files
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_area(sheet.height, sheet.width)
-    return sheet
+    return sheet, percentages
 
 
-def _values(sheet: CalamineSheet, notes: list[str]) -> list[list[Any]]:
+def _values(sheet: CalamineSheet, percentages: Places, notes: list[str]) -> list[list[Any]]:
     if sheet.start is None:
         return []
     check_extent(sheet.height, sheet.width)
     top, left = sheet.start
     rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
+    for row, column in percentages:
+        inside = 0 <= row - top < sheet.height and 0 <= column - left < sheet.width
+        if inside and type(value := rows[row - top][column - left]) in (int, float):
+            rows[row - top][column - left] = _Percentage(cast(float, value))
     ranges = []
     with suppress(MergedCellsNotSupported, MergedCellsNotLoaded):
         ranges = sheet.merged_cell_ranges or []
@@ -151,7 +159,9 @@ def _texts(values: Sequence[Any]) -> tuple[Texts, Mask]:
         if pc.max(pc.abs(numbers)).as_py() < 1e10:  # Arrow gives larger ones an exponent
             return numbers.cast(pa.string()), np.ones(len(values), dtype=np.bool_)
     text = pa.array(values if kinds == {str} else list(map(_text, values)), pa.string())
-    stored = np.array([type(value) in (int, float) for value in values], dtype=np.bool_)
+    stored = np.array(
+        [type(value) in (int, float, _Percentage) for value in values], dtype=np.bool_
+    )
     return emptied(text), stored
 
 
@@ -161,6 +171,8 @@ def _text(value: Any) -> str | None:
             return value
         case bool():
             return str(value).upper()
+        case _Percentage():
+            return f"{100 * value:.15g}%"
         case float():
             return repr(value).removesuffix(".0")
         case int() | datetime.date() | datetime.time() | datetime.timedelta():
