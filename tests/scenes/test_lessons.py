@@ -1,4 +1,5 @@
 import re
+from typing import get_args
 
 import plotly.graph_objects as go
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from tests.desks import sample, shown, uploaded, words
 from tests.teach.reading import LESSONS, VERSION_1, plain
 from treecore import InputError
+from treecore.paths import APP_FOLDER
 from treecore.scenes.exercises import ExerciseScene, ExerciseView
 from treecore.scenes.guide import GuideScene, GuideView
 from treecore.scenes.lesson_panels import panel_of
@@ -13,6 +15,7 @@ from treecore.scenes.worksheet import Worksheet
 from treecore.teach.answers import Quantity
 from treecore.teach.exercises import KINDS, pose
 from treecore.teach.lesson import Lesson
+from treecore.teach.lesson_file import Show, Whole
 
 EVERY = LESSONS | {"seedlings": Lesson.read(VERSION_1)}
 STAGES = [(key, place) for key, lesson in EVERY.items() for place in range(len(lesson.stages))]
@@ -92,3 +95,11 @@ def test_a_users_text_stays_text_on_paper():
     sheet = Worksheet(uploaded(f"<u>x</u>,<s>y</s> / {rows}").study, list(KINDS), 0, 1)
     for page in (sheet.questions(), sheet.key()):
         assert "&lt;u&gt;x" in page and not re.search("<[uis]>", page)
+
+
+@pytest.mark.parametrize("name", [*get_args(Whole), "rows", "tree"])
+def test_every_panel_draws_and_has_a_home_in_the_full_app(name):
+    scene, home = panel_of(LESSONS["2-loans"].stages[7], Show(panels=[name]))
+    assert words(scene)
+    page = (APP_FOLDER / "pages" / f"{home.page}.py").read_text(encoding="utf-8")
+    assert all(f'"{part}"' in page for part in (home.tab, home.key) if part)

@@ -48,3 +48,14 @@ def test_new_work_is_set_aside_in_its_turn():
     handover.open(TITANIC)
     handover.bring_back()
     assert desk.workspace == later
+
+
+def test_bringing_work_back_loses_nothing_done_since():
+    handover = Handover.of(desk := sample("iris"))
+    first = desk.workspace
+    handover.open(LOANS)
+    desk.upload("later.csv", b"x,y\n1,a\n2,b\n")
+    handover.bring_back()
+    assert desk.workspace == first
+    handover.bring_back()
+    assert (desk.study.train.n_rows, handover.set_aside[0]) == (2, first)

@@ -24,6 +24,9 @@ def price_window(series: pd.DataFrame, recipe: PriceRecipe, row: int) -> Figure:
         "textfont": {"size": 17},
         "cliponaxis": False,
     }
+    # Room for the labels at either end.
+    first, last = ends["date"].iloc[[0, -1]]
+    span = [(first - (last - first) / 9).isoformat(), (last + (last - first) / 9).isoformat()]
     return Figure(
         [
             _trace(past, "the window: what the features see", line={"color": COLOURS[0]}),
@@ -32,7 +35,7 @@ def price_window(series: pd.DataFrame, recipe: PriceRecipe, row: int) -> Figure:
             ),
             _trace(ends, "price", **labelled),
         ],
-        _layout(recipe, shows_key=True),
+        _layout(recipe, shows_key=True) | {"xaxis": {"type": "date", "range": span}},
         f"The price over the {recipe.window} dates before one row, and the {recipe.horizon} after.",
     )
 

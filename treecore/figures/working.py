@@ -14,6 +14,7 @@ from treecore.explain.arithmetic import (
     fixed,
     impurity_formula,
 )
+from treecore.explain.sums import gain_sum, ratio_sum, weighted_sum
 from treecore.figures.markup import Html, div, join, span, tag
 from treecore.figures.palette import Palette
 
@@ -86,27 +87,14 @@ def _contents(tree: Tree, group: Group, palette: Palette) -> str:
 
 
 def _gain_lines(tree: Tree, working: Working, decimals: int) -> Html:
-    parent, children = working.parent, working.children
-    terms = [f"{c.rows}/{parent.rows} × {fixed(c.impurity, decimals)}" for c in children]
-    weighted = " + ".join(terms if len(terms) <= MOST_TERMS else [*terms[:2], "…"])
-    difference = f"{fixed(parent.impurity, decimals)} − {fixed(working.after, decimals)}"
-    printed = round(parent.impurity, decimals) - round(working.after, decimals)
-    if working.left_out:
-        difference = f"({difference}) × {parent.rows}/{parent.rows + working.left_out} with a value"
-        printed *= parent.rows / (parent.rows + working.left_out)
-    from_printed = sum(c.rows / parent.rows * round(c.impurity, decimals) for c in children)
-    lines = [
-        _line("Weighted", weighted, from_printed, working.after, decimals),
-        _line("Gain", difference, printed, working.gain, decimals),
-    ]
+    sums = {
+        "Weighted": weighted_sum(working, decimals, MOST_TERMS),
+        "Gain": gain_sum(working, decimals),
+    }
     if tree.criterion == "gain_ratio":
-        gain, sizes = round(working.gain, decimals), round(working.split_information, decimals)
-        ratio = f"{fixed(gain, decimals)} ÷ {fixed(sizes, decimals)} (entropy of the branch sizes)"
-        lines.append(_line("Gain ratio", ratio, gain / (sizes or 1), working.gain_ratio, decimals))
+        sums["Gain ratio"] = ratio_sum(working, decimals)
+    lines = (
+        div("", span("name", name), f"{line.sum} ", tag("b", line.result))
+        for name, line in sums.items()
+    )
     return div("sums", lines)
-
-
-def _line(name: str, sum_: str, from_printed: float, result: float, decimals: int) -> Html:
-    """A student who checks the rounded figures must not find an equals sign that is false."""
-    sign = "=" if round(from_printed, decimals) == round(result, decimals) else "≈"
-    return div("", span("name", name), f"{sum_} {sign} ", tag("b", fixed(result, decimals)))

@@ -100,6 +100,7 @@ def exhibits(exercise: Exercise) -> Html:
             _listing(part) if isinstance(part, Listing) else div("sketch", _sketch(part))
             for part in exercise.exhibits
         ),
+        tabindex=0,
     )
 
 

@@ -44,6 +44,9 @@ class Handover:
             self.set_aside = before
 
     def bring_back(self) -> None:
+        """Anything done in the meantime is set aside in exchange."""
         if self.set_aside:
-            self.at.change(*self.set_aside)
-            self.set_aside = None
+            workspace, shelf = self.set_aside
+            meanwhile = (self.at.workspace, self.at.shelf) if self.has_work else None
+            self.at.change(workspace, shelf if shelf.source else None)
+            self.set_aside, self.handed = meanwhile, None

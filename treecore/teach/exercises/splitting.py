@@ -21,10 +21,10 @@ from treecore.explain.arithmetic import (
     group_of,
     work_out,
 )
+from treecore.explain.sums import gain_sum, impurity_sum, ratio_sum, weighted_sum
 from treecore.teach.answers import Choice, Quantity
 from treecore.teach.exercises.exercise import Exercise, Listing
 from treecore.teach.exercises.material import LONGEST_ANSWER, MOST_BRANCHES, mixed_nodes
-from treecore.teach.sums import equation, gain_sum, impurity_sum, weighted_sum
 from treecore.work.study import Study
 
 # Rounding along the way moves a result by up to this share of the node's impurity.
@@ -229,11 +229,8 @@ def _split_lines(node: Node, working: Working, decimals: int) -> list[str]:
             counts=tuple(child.rows for child in working.children),
             impurity=working.split_information,
         )
-        above, below = round(working.gain, decimals), round(sizes.impurity, decimals)
-        division = f"{fixed(above, decimals)} ÷ {fixed(below, decimals)}"
-        ratio = equation(division, above / (below or 1), working.gain_ratio, decimals)
         lines += [
             f"Entropy of the branches' sizes: {impurity_sum(node.tree, sizes, decimals)}.",
-            f"Gain ratio: {ratio}.",
+            f"Gain ratio: {ratio_sum(working, decimals)}.",
         ]
     return lines

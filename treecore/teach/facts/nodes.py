@@ -19,9 +19,9 @@ from treecore.explain.arithmetic import (
     work_out,
 )
 from treecore.explain.rules import conditions_text
+from treecore.explain.sums import gain_sum, impurity_sum, weighted_sum
 from treecore.teach.answers import Quantity
 from treecore.teach.facts.request import Fact, Request, Value, picked
-from treecore.teach.sums import gain_sum, impurity_sum, weighted_sum
 
 
 def _decimals(request: Request) -> int:
@@ -155,7 +155,7 @@ def _squares_saved(request: Request) -> Value:
 
 def _impurity_sum(request: Request) -> Value:
     node = request.node
-    return impurity_sum(node.tree, group_of(node.tree, node.rows), _decimals(request))
+    return str(impurity_sum(node.tree, group_of(node.tree, node.rows), _decimals(request)))
 
 
 _SPLIT = "node feature near"
@@ -181,9 +181,9 @@ FACTS = {
     "best_feature": Fact(_ranked_feature, "node rank"),
     "split": Fact(_split_text, _SPLIT),
     "weighted": Fact(lambda r: _in_impurity(r, _working(r).after), _SPLIT),
-    "weighted_sum": Fact(lambda r: weighted_sum(_working(r), _decimals(r)), _SPLIT),
+    "weighted_sum": Fact(lambda r: str(weighted_sum(_working(r), _decimals(r))), _SPLIT),
     "gain": Fact(lambda r: _in_impurity(r, _working(r).gain), _SPLIT),
-    "gain_sum": Fact(lambda r: gain_sum(_working(r), _decimals(r)), _SPLIT),
+    "gain_sum": Fact(lambda r: str(gain_sum(_working(r), _decimals(r))), _SPLIT),
     "squares_saved": Fact(_squares_saved, _SPLIT),
     "missing_branch": Fact(_missing_branch, "node"),
 }
