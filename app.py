@@ -2,6 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from copy import copy
+from functools import cache
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -19,14 +21,18 @@ from treecore.work.turns import TURNS
 PAGES = ("Data", "Grow", "Prune", "Evaluate", "Predict", "Lessons")
 
 
+@cache
+def pages() -> list[st.Page]:
+    """Made once, since that looks at the disk. A run marks its page, so each takes copies."""
+    return [
+        st.Page(f"pages/{name.lower()}.py", title=name, default=name == "Grow") for name in PAGES
+    ]
+
+
 def main() -> None:
     with TURNS.taking():
         st.set_page_config(page_title="Treecore", page_icon="🌳", layout="wide")
-        pages = [
-            st.Page(f"pages/{name.lower()}.py", title=name, default=name == "Grow")
-            for name in PAGES
-        ]
-        run_page(st.navigation(pages, position="top").run)
+        run_page(st.navigation([copy(page) for page in pages()], position="top").run)
 
 
 @asynccontextmanager

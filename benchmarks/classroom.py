@@ -69,25 +69,28 @@ async def step_baseline(student, dice):
     return "step"
 
 
-async def attend(url, act, start, end, pause, times, errors):
+async def attend(url, act, start, end, is_alone, times, errors):
     seed = next(SEEDS)
     dice = random.Random(seed)
     workspace = Study.of_sample(SAMPLES[seed % len(SAMPLES)]).workspace.with_problem(seed=seed)
     await asyncio.sleep(dice.uniform(0, 0.6) * (start - time.monotonic()))
     async with visiting(url, workspace, dice.choice(["", "prune"]) * (act is work)) as student:
-        due = start + dice.uniform(0, pause)
+        due = start + dice.uniform(0, PAUSE_SECONDS) * (not is_alone)
         while due < end:
             # Like the browser, fetch the coming frames. An action that falls due waits for that.
             while student.stage and student.lacks_frames:
-                if time.monotonic() + SETTLE_SECONDS > due:
+                if not is_alone and time.monotonic() + SETTLE_SECONDS > due:
                     break
-                await asyncio.sleep(SETTLE_SECONDS)
+                await asyncio.sleep(0 if is_alone else SETTLE_SECONDS)
                 await student.act({"act": "seek"})
+            if is_alone:  # once the server is idle, a longer pause would change nothing
+                due = time.monotonic() + 0.05
             await asyncio.sleep(due - time.monotonic())
             kind = await act(student, dice)
             times[kind].append(1000 * (time.monotonic() - due))
             errors += student.errors
-            due = max(due + pause * dice.uniform(0.75, 1.25), time.monotonic())
+            pause = 0 if is_alone else PAUSE_SECONDS * dice.uniform(0.75, 1.25)
+            due = max(due + pause, time.monotonic())
 
 
 async def hog(url, content):
@@ -107,17 +110,22 @@ async def hog(url, content):
                 await student.act(start)
 
 
-async def lesson(name, server, students, seconds, act=work, pause=PAUSE_SECONDS, hogs=()):
+async def lesson(name, server, students, seconds, act=work, is_alone=False, hogs=()):
+    """`is_alone` has the students come one after another."""
     times, errors, logged = defaultdict(list), [], len(server.output())
-    start = time.monotonic() + min(students, 8)
+    start = time.monotonic() + (0 if is_alone else 8)
     process = psutil.Process(server.pid)
-    visits = asyncio.gather(
-        *(
-            attend(server.url, act, start, start + seconds, pause, times, errors)
-            for _ in range(students)
-        ),
-        return_exceptions=True,
-    )
+
+    async def in_turn():
+        for _ in range(students):
+            now = time.monotonic()
+            await attend(server.url, act, now, now + seconds / students, True, times, errors)
+
+    def together():
+        for _ in range(students):
+            yield attend(server.url, act, start, start + seconds, False, times, errors)
+
+    visits = asyncio.gather(*([in_turn()] if is_alone else together()), return_exceptions=True)
     await asyncio.sleep(start - time.monotonic())
     used = sum(process.cpu_times()[:2])
     heavy = [asyncio.create_task(hog(server.url, content)) for content in hogs]
@@ -144,12 +152,12 @@ async def main(students, seconds, parts):
     headings = ("actions", "median", "p95", "worst", "CPU", "errors")
     print(f"{'ms':34}{''.join(f'{word:>8}' for word in headings)}   p95 of each kind")
     with serving("--upload-limit", 20) as server:
-        async with visiting(server.url) as first:
-            for page in PAGES:
-                await first.go_to(page)
+        for sample in SAMPLES:  # so that the first row does not pay for imports and reading
+            async with visiting(server.url, Study.of_sample(sample).workspace) as first:
+                for page in PAGES:
+                    await first.go_to(page)
         if "alone" in parts:
-            # Several in a row and with shorter pauses, to meet every sample in little time.
-            alone = await lesson("A student alone", server, 1, seconds, pause=0.3)
+            alone = await lesson("A student alone", server, 12, seconds, is_alone=True)
         crowd = await lesson(f"{students} students", server, students, seconds)
         if "heavy" in parts:
             files = [large_csv(100_000, seed) for seed in range(3)]
@@ -159,7 +167,7 @@ async def main(students, seconds, parts):
         print(f"p95 in the class is {crowd / alone:.1f} times a student's alone")
     if "baseline" in parts:
         with serving(command=BASELINE) as server:
-            await lesson("Baseline, alone", server, 1, 8, step_baseline, pause=0.3)
+            await lesson("Baseline, alone", server, 1, 8, step_baseline, is_alone=True)
             baseline = await lesson(
                 f"Baseline, {students}", server, students, seconds, step_baseline
             )

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import socket
 from collections.abc import Callable
 from pathlib import Path
 
@@ -105,7 +106,22 @@ def main() -> None:
     HOSTING.handout = arguments.file and _handout(arguments.file)
     # Settings meant for the user's other Streamlit apps, such as fonts from the web, are not read.
     config.get_config_files = lambda file_name: [str(APP_FOLDER / ".streamlit" / file_name)]
+    _send_at_once()
     cli.main(["run", str(APP_FOLDER / "app.py"), *_flags(arguments)], prog_name="treecore")
+
+
+def _send_at_once() -> None:
+    """Without uvloop, as on Windows, each answer would wait 40 ms for an acknowledgement."""
+    from streamlit.web.server.starlette import starlette_server
+
+    usual = starlette_server._bind_socket
+
+    def bind(address: str, port: int, backlog: int) -> socket.socket:
+        listener = usual(address, port, backlog)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
+
+    starlette_server._bind_socket = bind
 
 
 def _flags(arguments: argparse.Namespace) -> list[str]:

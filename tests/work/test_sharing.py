@@ -35,6 +35,8 @@ def until(condition):
 def test_long_work_lets_quick_work_pass_until_it_is_due(monkeypatch, deference, order):
     for name, value in {"SLICE": -1, "STUCK": 60, "DEFERENCE": deference}.items():
         monkeypatch.setattr(turns, f"{name}_SECONDS", value)
+    monkeypatch.setattr(turns, "CROWDED_WAITS", 2)
+    monkeypatch.setattr(turns, "CROWDED_SECONDS", 60)
     line, done = turns.Turns(), []
     with ThreadPoolExecutor() as pool, line.taking():
         assert not line.is_crowded

@@ -31,8 +31,9 @@ async def housekeeping() -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize
     sys.setswitchinterval(SWITCH_SECONDS)
     asyncio.get_running_loop().set_default_executor(_TakingTurns())
-    # The collector then no longer walks everything that was imported.
+    # The collector then no longer walks everything that was imported, nor many times in a click.
     gc.freeze()
+    gc.set_threshold(10_000)
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()

@@ -97,7 +97,7 @@ def _payload(scene: Scene[Any], answers: float | None, holds: Mapping[str, Any] 
     held = set(holds["frames"]) if holds and is_following_up else set()
     still = scene.picture() if scene.view != plain.view else None
     # A new film's first answer holds one frame, so that it is painted as soon as it can be.
-    ahead, behind = (1, 0) if TURNS.is_crowded else (AHEAD, BEHIND)
+    ahead, behind = (0, 0) if TURNS.is_crowded else (AHEAD, BEHIND)
     reach = [*range(ahead + 1), *range(-behind, 0)] if is_following_up else [0]
     deadline = time.monotonic() + PREPARING_SECONDS
     frames: dict[int, Picture] = {}

@@ -4,15 +4,17 @@ Python runs one thread at a time anyway. Left to itself it switches between all 
 everybody waits for the slowest, and the switching is itself costly.
 """
 
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 SLICE_SECONDS = 0.04  # work that takes longer is long work
 STUCK_SECONDS = 0.08  # then the next in line starts, even though this work has not given way
 DEFERENCE_SECONDS = 0.3  # long work lets pass what arrives in this time only, so it never starves
-CROWDED_SECONDS = 2.0
+CROWDED_WAITS, CROWDED_SECONDS = 5, 2.0
 
 
 class Turns:
@@ -21,12 +23,12 @@ class Turns:
         self._line: dict[threading.Condition, float] = {}  # when each waiting thread is due
         self._began: dict[int, float] = {}  # when each thread's latest turn began
         self._holder: int | None = None
-        self._crowded_until = 0.0
+        self._waits = deque([-math.inf] * CROWDED_WAITS, CROWDED_WAITS)  # when the latest began
 
     @property
     def is_crowded(self) -> bool:
-        """Whether anybody has had to wait lately. If so, work that can be left should be."""
-        return time.monotonic() < self._crowded_until
+        """Whether several have had to wait lately. If so, work that can be left should be."""
+        return time.monotonic() < self._waits[0] + CROWDED_SECONDS
 
     @contextmanager
     def taking(self) -> Iterator[None]:
@@ -49,9 +51,10 @@ class Turns:
         with bell:
             self._line[bell] = due
             self._release()
+            if self._holder is not None:
+                self._waits.append(time.monotonic())
             while self._first() is not bell or self._patience() > 0:
                 bell.wait(self._patience() if self._first() is bell else None)
-                self._crowded_until = time.monotonic() + CROWDED_SECONDS
             del self._line[bell]
             self._holder = threading.get_ident()
             self._began[self._holder] = time.monotonic()
