@@ -13,11 +13,14 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import chardet
 import numpy as np
 import openpyxl
 import pandas as pd
+import xlwt
 
-from treecore.tables.read import ReadOptions, read_table
+from treecore.tables.read import read_table
+from treecore.tables.table import ENCODINGS
 
 ROWS = 100_000
 REPEATS = 5
@@ -80,27 +83,30 @@ def least_times(*readers: Callable[[], object]) -> list[tuple[float, float]]:
 
 
 def compare(title: str, data: bytes, **dialect: str) -> tuple[float, float]:
-    ours, told, theirs = least_times(
+    ours, detection, theirs = least_times(
         lambda: read_table(io.BytesIO(data)),
-        lambda: read_table(io.BytesIO(data), ReadOptions(encoding="utf-8")),
+        lambda: chardet.detect(data, include_encodings=list(ENCODINGS), max_bytes=len(data)),
         lambda: pd.read_csv(io.BytesIO(data), **dialect),
     )
     print(
         f"{title:34} {ours[0] * 1000:6.0f} ms {theirs[0] * 1000:6.0f} ms "
-        f"{ours[0] / theirs[0]:6.2f} {ours[1] / theirs[1]:6.2f} {told[0] / theirs[0]:22.2f}"
+        f"{ours[0] / theirs[0]:6.2f} {ours[1] / theirs[1]:6.2f} {detection[0] / theirs[0]:15.2f}"
     )
     return ours
 
 
 def speed() -> None:
-    print(f"{'file':34} {'treecore':>9} {'pandas':>9}   wall    CPU   wall, encoding given")
+    print("The last three columns are multiples of pandas' time; chardet's is part of ours.")
+    print(f"{'file':34} {'treecore':>9} {'pandas':>9}   wall    CPU   chardet alone")
     plain = as_csv(numbers(ROWS, 20))
     small = compare("100,000 x 20 numbers", plain)
     compare("100,000 x 20 mixed, with NA", as_csv(mixed(ROWS), na_rep="NA"))
     compare("100,000 x 20 words", as_csv(words(ROWS, 20)))
     remarks = [f"Remark number {row}, made on the spot" for row in range(ROWS)]
     compare("100,000 x 20 words with free text", as_csv(words(ROWS, 19).assign(remark=remarks)))
-    european = {"sep": ";", "decimal": ","}
+    accented = words(ROWS, 20).replace("level a", "nível a")
+    compare("100,000 x 20 words with accents", as_csv(accented))
+    european = {"sep": ";", "decimal": ","}  # pandas is told these, or it would read one column
     compare("100,000 x 20 decimal commas", as_csv(numbers(ROWS, 20), **european), **european)
     compare("2,000 x 1,000 numbers", as_csv(numbers(2_000, 1_000)))
     large = compare("1,000,000 x 20 numbers", repeated(plain, 10))
@@ -128,6 +134,13 @@ def files_at_the_limits() -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet2.xml", b" " * (201 * 2**20))
     yield "workbook that unpacks to 201 MiB", file.getvalue()
+    old_book, file = xlwt.Workbook(), io.BytesIO()
+    for number in range(8):
+        sheet = old_book.add_sheet(str(number))
+        sheet.write(0, 0, "x")
+        sheet.write(65_535, 255, "stray")
+    old_book.save(file)
+    yield ".xls with far stray cells", file.getvalue()
 
 
 def limits() -> None:

@@ -177,6 +177,11 @@ def test_nothing_is_noted_where_nothing_was_assumed(content):
     assert read(content).notes == ()
 
 
+def test_names_that_are_dates_under_export_details():
+    table = read("Report,Sales,North\n\nshop,Jan-24,Feb-24\nA,1,2\nB,3,4\n")
+    assert list(table.frame) == ["shop", "Jan-24", "Feb-24"]
+
+
 def test_a_short_row_is_kept_and_named():
     table = read(TEXT + "7,8\n")
     assert cells(table.frame)["y"] == ["p", "q", "p", None]

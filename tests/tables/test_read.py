@@ -99,6 +99,11 @@ def test_new_rows_without_a_header_follow_a_training_file_without_one():
     assert cells(read_like(file("e,b"), training).frame) == {"Column 1": ["e"], "Column 2": ["b"]}
 
 
+@pytest.mark.parametrize("month", ["2010-11", "Nov-10"])
+def test_a_lone_month_in_new_rows_is_a_date_and_not_a_code(month):
+    assert read_like(file(f"when\n{month}"), TRAINING).frame["when"][0] == pd.Timestamp("2010-11")
+
+
 def test_an_empty_last_row_to_predict_is_noted():
     assert said(read_like(file("code,Colour\nA1,Red\n,\n"), TRAINING), "Empty rows")
 

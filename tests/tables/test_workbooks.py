@@ -144,6 +144,7 @@ def open_document(repeats, kind="float"):
             "content.xml",
             f'<office:document-content xmlns:office="{space}:office:1.0" '
             f'xmlns:table="{space}:table:1.0"><table:table table:name="data">'
+            "<table:table-row><table:table-cell/></table:table-row>"
             f"<table:table-row>{word('x')}{word('y')}</table:table-row>"
             f'<table:table-row table:number-rows-repeated="{repeats}">{number}{word("a")}'
             "</table:table-row></table:table></office:document-content>",

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treecore.tables.cells import Row, mask, matches
+from treecore.tables.cells import Row, first_bytes, mask, matches
 from treecore.tables.header import cell_kind, filled, is_comment
 from treecore.tables.numbers import written_numbers
 from treecore.tables.rows import Rows
@@ -58,7 +58,8 @@ def _drop_remarks(rows: Rows, lead: int) -> None:
     last = int(full[-1]) if len(full) else len(rows.kept)
     sparse = (rows.fill == 1) & (usual > 1)
     sparse[last + 1 :] = True
-    marked = mask(pc.starts_with(text, "#")) | mask(pc.starts_with(text, "```"))
+    starts = first_bytes(text)
+    marked = (starts == ord("#")) | (starts == ord("`"))
     marked[last : last + 1] = True  # a footer that has a comma in it can look full
     suspects = np.flatnonzero(rows.kept & (sparse | marked) & mask(text.is_valid()))
     suspects = suspects[-_MOST_INSPECTED:]

@@ -1,6 +1,5 @@
 """Cells as text, held in Arrow arrays so that a whole column is handled at once."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -121,8 +120,10 @@ def content(text: Texts) -> memoryview:
     return memoryview(data)[bounds[0] : bounds[-1]]
 
 
-def holds(text: Texts, byte: bytes) -> bool:
-    return byte in bytes(content(text))
+def holds(text: Texts, characters: bytes) -> bool:
+    """Whether any cell has one of these ASCII characters."""
+    cells = bytes(content(text))
+    return any(character in cells for character in characters)
 
 
 def _bounds(text: Texts) -> NDArray[np.int32]:
@@ -159,14 +160,3 @@ def mask(flags: Any) -> Mask:
 
 def matches(text: Texts, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(text, pattern))
-
-
-def spread(text: Texts, count: int = 40) -> list[str]:
-    """A few cells from all along a column that has no nulls."""
-    cells: list[str] = text.take(np.arange(0, len(text), len(text) // count + 1)).to_pylist()
-    return cells
-
-
-def many_match(cells: Sequence[str], pattern: re.Pattern[str]) -> bool:
-    """A quick look, to spare columns of words a full attempt at numbers or dates."""
-    return 4 * sum(bool(pattern.fullmatch(cell)) for cell in cells) >= len(cells) > 0

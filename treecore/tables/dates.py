@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from treecore.tables.cells import Texts, blanked, mask, matches
 from treecore.tables.notes import Remark
 
-_LANGUAGES = ("en", "pt", "es", "fr", "it", "de", "nl", "pl", "cs")
+_LANGUAGES = ("en", "pt", "es", "fr", "it", "de", "nl", "pl")
 _MONTHS = {"sept": 9, "mrz": 3} | {
     name.lower().rstrip("."): number
     for language in _LANGUAGES
@@ -36,7 +36,7 @@ _SPELLINGS = (
     rf"{_DAY}\.?(?: de |[-/ ])?{_MONTH}(?: de |[-/, ]{{0,2}}){_YEAR}",
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]{{1,2}}{_YEAR}",
     rf"\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?",
-    rf"{_MONTH}(?:[-/, ]{{1,2}}\d{{4}}|[-/]\d\d)|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}",
+    rf"{_MONTH}(?:[-/, ]{{1,2}}(?:18|19|20)\d\d|[-/]\d\d)|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}",
 )
 _PARTS = (
     r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
@@ -94,10 +94,7 @@ def written_dates(text: Texts, prefer_day_first: bool | None) -> Dates:
 
 
 def _days(text: Texts, prefer_day_first: bool | None) -> Dates:
-    cells = text.to_pylist()
-    if all(_is_season(cell) for cell in cells if cell):
-        cells = [""] * len(cells)
-    plain = [_plain_day(cell) for cell in cells]
+    plain = [_plain_day(cell) for cell in text.to_pylist()]
     has_short_years = any(is_short for _, is_short in plain)
     words = pa.array([day for day, _ in plain], pa.string())
     ordered = matches(words, r"^\d\d? \d\d? \d+$")
@@ -142,6 +139,12 @@ def _plain_day(cell: str) -> tuple[str, bool]:
     if is_short := bool(parts) and all(len(part) < 4 for part in parts):
         parts[-1] = str(_EARLIEST_SHORT_YEAR + (int(parts[-1]) - _EARLIEST_SHORT_YEAR) % 100)
     return " ".join(parts), is_short
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Whether cells that pass for months are more likely seasons, or a series such as SET-01."""
+    is_series = all(re.fullmatch(r"\D+\d\d", cell) for cell in cells)
+    return (is_series and len({cell[:-2] for cell in cells}) == 1) or all(map(_is_season, cells))
 
 
 def _is_season(cell: str) -> bool:

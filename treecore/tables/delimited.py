@@ -233,7 +233,7 @@ def _with_ragged_rows(
 
 def _may_hold_rows(text: Texts, dialect: Dialect, width: int) -> bool:
     """Whether a cell has a line break and a row's worth of separators, as a stray quote causes."""
-    if not (holds(text, b"\n") or holds(text, b"\r")):
+    if not holds(text, b"\r\n"):
         return False
     broken = text.filter(pc.match_substring_regex(text, "[\r\n]"))
     return bool(

@@ -59,10 +59,16 @@ class Opening:
             kinds.append(tally.most_common(1)[0][0] if tally else None)
         return kinds
 
-    def over_values(self, row: Row) -> list[str]:
-        """The row's cells in the columns of numbers and dates."""
+    def over_values(self, row: Row) -> list[str | None]:
+        """The kinds of the row's cells in the columns of numbers and dates.
+
+        A date over numbers is the column's name, so it counts as a word.
+        """
+        pairs = zip(map(cell_kind, row), self.kinds, strict=True)
         return [
-            cell for cell, kind in zip(row, self.kinds, strict=True) if kind in ("number", "date")
+            "word" if (kind, usual) == ("date", "number") else kind
+            for kind, usual in pairs
+            if usual in ("number", "date")
         ]
 
     def over_words(self, row: Row) -> list[str]:
@@ -129,12 +135,12 @@ class Opening:
         return not self.fits_columns(row) or any(map(self._names_values, self.rows[at + 1 :]))
 
     def fits_columns(self, row: Row) -> bool:
-        kinds = [kind for kind in map(cell_kind, self.over_values(row)) if kind]
+        kinds = set(self.over_values(row)) - {None}
         return bool(kinds) and "word" not in kinds
 
     def _names_values(self, row: Row) -> bool:
         """Whether words stand over most of the columns of numbers and dates."""
-        kinds = list(map(cell_kind, self.over_values(row)))
+        kinds = self.over_values(row)
         words = kinds.count("word")
         return 2 * words > len(kinds) or 2 * words == len(kinds) == 2 * kinds.count(None) > 0
 
@@ -173,7 +179,7 @@ class Opening:
         row = self.rows[at]
         if all(re.fullmatch(r"[-–—=:+ ]*", cell) for cell in row):
             return True
-        kinds = list(map(cell_kind, self.over_values(row)))
+        kinds = self.over_values(row)
         if "number" in kinds or "date" in kinds or "word" not in kinds:
             return False
         return not self._recurs(at) and (

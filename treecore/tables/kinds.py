@@ -1,5 +1,6 @@
 """Decides whether a column holds numbers, dates or words, and reads it as that."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -18,14 +19,13 @@ from treecore.tables.cells import (
     Mask,
     Texts,
     first_bytes,
-    many_match,
     mask,
     matches,
-    spread,
 )
 from treecore.tables.dates import (
     DATE_LIKE,
     Dates,
+    are_codes,
     in_spreadsheet_range,
     names_a_date,
     numbered_dates,
@@ -44,6 +44,7 @@ from treecore.tables.table import Spelling
 Kind = Literal["number", "date", "category"]
 _LARGEST_EXACT = 2**53
 _FEW_VALUES = 10
+_GLANCE = 40
 _MISSING_MARKS = pa.array(sorted(MISSING_MARKS))
 _NO_VALUE_WORDS = pa.array(sorted(NO_VALUE_WORDS))
 
@@ -103,7 +104,7 @@ def kind_of(series: pd.Series) -> Kind:
 def read_column(name: str, cells: Cells, hint: Hint) -> Column:
     remarks: list[Remark] = []
     numbers, marks = (None, set[str]()) if hint.kind == "category" else plain_numbers(cells.text)
-    column = numbers and _number_column(name, cells.text, numbers, hint, remarks)
+    column = _number_column(name, cells.text, numbers, hint, remarks) if numbers else None
     if column is None:
         distinct = _Distinct.of(cells.text)
         marked = mask(pc.is_in(distinct.cells, _MISSING_MARKS))
@@ -185,13 +186,15 @@ def _written_column(
     name: str, distinct: _Distinct, stored: Mask | None, hint: Hint, remarks: list[Remark]
 ) -> Column | None:
     """Try the slower readings: numbers with signs and marks, then dates."""
-    glance = [cell for cell in spread(distinct.cells) if cell.lower() not in NO_VALUE_WORDS]
-    if hint.kind == "date" or (hint.kind is None and many_match(glance, DATE_LIKE)):
+    spread = distinct.cells[:: len(distinct.cells) // _GLANCE + 1].to_pylist()
+    glance = [cell for cell in spread if cell.lower() not in NO_VALUE_WORDS]
+    may_be_dates = hint.kind is None and _many_match(glance, DATE_LIKE) and not are_codes(glance)
+    if hint.kind == "date" or may_be_dates:
         dates = written_dates(distinct.cells, hint.day_first)
         if _accept(distinct, np.isnat(dates.values), "date", hint, remarks):
             dates.values = distinct.by_row(dates.values)
             return _date_column(dates)
-    if hint.kind == "number" or (hint.kind is None and many_match(glance, QUANTITY_LIKE)):
+    if hint.kind == "number" or (hint.kind is None and _many_match(glance, QUANTITY_LIKE)):
         if stored is not None:
             stored = np.isin(np.arange(len(distinct.cells)), distinct.codes[stored])
         numbers = written_numbers(distinct.cells, hint.decimal, stored)
@@ -210,6 +213,11 @@ def _written_column(
             remarks += stray_remarks
         return column
     return None
+
+
+def _many_match(cells: Sequence[str], pattern: re.Pattern[str]) -> bool:
+    """A quick look, to spare columns of words a full attempt at numbers or dates."""
+    return 4 * sum(bool(pattern.fullmatch(cell)) for cell in cells) >= len(cells) > 0
 
 
 def _accept(
