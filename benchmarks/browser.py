@@ -41,7 +41,7 @@ TIMED = """([act, watched, round]) => new Promise((done) => {
   const texts = () => [...document.querySelectorAll(watched)].map((part) => part.textContent);
   const before = texts();
   const find = (selector) => document.querySelector(selector);
-  const click = (selector) => find(selector).dispatchEvent(new MouseEvent("click", {bubbles: true}));
+  const click = (what) => find(what).dispatchEvent(new MouseEvent("click", {bubbles: true}));
   const watcher = new MutationObserver(() => {
     const now = texts();
     if (now.length !== before.length || now.some((text, at) => text === before[at])) return;
@@ -80,7 +80,7 @@ def clicks(browser, ours, baseline):
         if "setting" in name:
             page.get_by_role("button", name="Settings").click()
         if "threshold" in name:
-            page.get_by_role("tab", name="Threshold").click()
+            page.get_by_role("tab", name="ROC, lift and profit").click()
         settle(page)
         mine, base = [], []
         for turn in range(ROUNDS):

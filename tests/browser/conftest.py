@@ -6,7 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import CHROMIUM, launch, serving
 
 
-@pytest.fixture(scope="session")
+# Not for the whole session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
         reason = "No Chromium on PATH. Install it, or name one in the CHROMIUM variable."
@@ -16,7 +17,7 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(browser):
     with serving() as process:
         yield process

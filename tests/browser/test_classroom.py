@@ -49,7 +49,9 @@ def test_the_teacher_on_localhost_shows_an_address_that_students_can_use(page):
 
 def test_long_work_shows_progress_and_gives_way_to_the_next_click(page, server):
     workspace = sample("iris", Settings(max_depth=2)).workspace.with_problem(
-        source=Source("shape", "sine", size=400_000), target="y", features=("x",)
+        source=Source("shape", "moons", size=1_000_000, noise=1.0),
+        target="class",
+        features=("x1", "x2"),
     )
     page.goto(link(server.url, workspace, "evaluate"))
     settle(page)

@@ -38,8 +38,9 @@ FAULTS = """() => {
   ];
   return window.zq ? ["a script ran"] : faults.map((element) => element.outerHTML.slice(0, 200));
 }"""
-HOVER = """([plot, curveNumber]) => {
+HOVER = """async ([plot, curveNumber]) => {
   Plotly.Fx.hover(plot, [{curveNumber, pointNumber: 0}]);
+  await new Promise((done) => setTimeout(done, 60));  // Plotly hovers at most every 50 ms
   return plot.querySelector(".hoverlayer").textContent;
 }"""
 

@@ -105,10 +105,10 @@ class Controls(HTMLParser):
         if name == "option" and self.listing:
             self.actions.append(self.listing | {"value": int(attributes["value"])})
         if "data-submit" in attributes:
-            self.form = {}
+            self.form = []
             self.actions.append(json.loads(attributes["data-submit"]) | {"values": self.form})
         elif "name" in attributes and attributes.get("type") != "radio" and name == "input":
-            self.form[attributes["name"]] = chance.choice(TYPED)
+            self.form.append(chance.choice(TYPED))
         if name == "select":
             self.listing = None
         if "data-act" not in attributes or "disabled" in attributes:

@@ -161,8 +161,9 @@ def test_an_empty_row_of_a_single_column_is_noted(content):
     assert said(read(content), "Empty rows", "1 in all")
 
 
-def test_plain_ascii_is_reported_as_utf8():
-    assert read(TEXT).options.encoding == "utf-8"
+def test_plain_ascii_gets_no_note_about_accents():
+    assert read(TEXT).options.encoding == "ascii"
+    assert not said(read(TEXT), "accents")
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,8 @@ def test_damaged_bytes_are_refused_and_leave_the_work_alone():
     assert refusals > 300
 
 
-ODD_VALUES = [None, True, -1, 0, 1, 7, 10**30, 0.5, -1e308, float("nan"), "", "age", "\x00", [], [0], [[9]], ["age"], {}]  # fmt: skip
+ODD_VALUES = [None, True, -1, 0, 1, 7, 10**30, 0.5, -1e308, float("nan")]
+ODD_VALUES += ["", "age", "\x00", [], [0], [[9]], ["age"], {}]
 
 
 def places_in(value):

@@ -39,12 +39,12 @@ _SPELLINGS = (
     rf"{_MONTH}(?:[-/, ]{{1,2}}(?:18|19|20)\d\d|[-/]\d\d)|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}",
 )
 _PARTS = (
-    r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
     rf"(?P<day>{'|'.join(_SPELLINGS)})"
     r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?\s?m\.?)?)"
     r" ?(?P<zone>Z|[a-z]{2,3}T|UTC|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?)?$"
 )
-DATE_LIKE = re.compile(_PARTS)
+DATE_LIKE = re.compile(rf"(?i)(?=\D*\d){_PARTS}")  # looking for a digit first is far quicker
 _CLEAR_FORMATS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %m", "%m %Y")
 _ORDERED_FORMATS = {True: "%d %m %Y", False: "%m %d %Y"}
 _EARLIEST_SHORT_YEAR = 1940
@@ -70,7 +70,7 @@ def written_dates(text: Texts, prefer_day_first: bool | None) -> Dates:
         if not matches(text, "^0").any():
             return Dates(np.array(text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)))
     day, time, zone = pc.extract_regex(
-        pc.replace_substring_regex(text, r"\pZ", " "), _PARTS
+        pc.replace_substring_regex(text, r"\pZ", " "), f"(?i){_PARTS}"
     ).flatten()
     distinct = day.fill_null("").dictionary_encode()
     dates = _days(distinct.dictionary, prefer_day_first)

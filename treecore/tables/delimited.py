@@ -116,19 +116,13 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "as CSV or as an Excel workbook; if it is text already, choose its encoding."
         )
     encoding = codecs.lookup(encoding).name
-    if encoding in ("utf-8", "cp1252", "cp1250") and data.isascii():
-        return data, "utf-8"  # all three spell these characters alike
-    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     try:
-        utf8 = b"".join(text.encode() for text in codecs.iterdecode(blocks, encoding))
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except UnicodeError:
         raise InputError(
             f"The file cannot be read as {encoding} text. "
             "Choose another encoding, or save it again as CSV UTF-8."
         ) from None
-    # Handing back the same object lets the copy of a large file be freed.
-    utf8 = data if utf8 == data else utf8
-    return utf8.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def _refuse_other_formats(sample: str) -> None:

@@ -12,6 +12,7 @@ from treecore.errors import InputError
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
 ENCODINGS = {
+    "ascii": "ASCII (no accents)",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8 with a byte-order mark",
     "utf-16": "UTF-16",
