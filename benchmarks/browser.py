@@ -21,7 +21,7 @@ from tests.browser.driver import launch, link, serving, settle
 from tests.desks import sample
 from treecore import Settings
 
-ROUNDS = 14
+ROUNDS = 12
 BASELINE = [
     sys.executable,
     "-m",
@@ -55,12 +55,13 @@ TIMED = """([act, watched, round]) => new Promise((done) => {
 SLIDE = """const slider = find(".stage input[type=range]");
 slider.value = (+slider.value + 1) % (+slider.max + 1);
 slider.dispatchEvent(new Event("input", {bubbles: true}));"""
+CUT = """const nodes = [...document.querySelectorAll(".stage svg [data-act*=toggle]")];
+const fresh = nodes.findLast((node) => !(window.cut ??= new Set()).has(node.dataset.act));
+cut.add(fresh.dataset.act);
+fresh.dispatchEvent(new MouseEvent("click", {bubbles: true}));"""
 ACTIONS = {
     "a step": ("", "click('[data-go=next]')"),
-    "a cut": (
-        "prune",
-        'click(`[data-node="${[7, 8, 9, 10, 11, 12, 13, 14, 3, 4, 5, 6, 1, 2][round]}"]`)',
-    ),
+    "a cut": ("prune", CUT),
     "a threshold": ("evaluate", SLIDE),
     "a changed setting": ("", "click('[data-testid=stNumberInputStepUp]')"),
 }

@@ -105,6 +105,8 @@ def test_lowering_the_depth_brings_a_zoomed_tree_back_into_view(page, server):
     page.get_by_label("Greatest depth").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator(".node")).to_have_count(3)
+    expect(page.get_by_role("button", name="Settings: depth 1")).to_be_visible()
+    expect(page.get_by_label("Greatest depth")).to_be_focused()
     panel = page.locator(".drawing").bounding_box()
     for box in (node.bounding_box() for node in page.locator(".node").all()):
         assert panel["x"] <= box["x"] <= panel["x"] + panel["width"] - box["width"]

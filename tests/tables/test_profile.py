@@ -22,10 +22,10 @@ def test_kinds_and_counts():
     frame = read("n,d,c,y\n1,2024-01-31,a,p\n,2024-02-01,b,q\n2,2024-01-31,a,q").frame
     frame["c"] = frame["c"].cat.as_ordered()
     assert profile_columns(frame, "y") == (
-        ColumnProfile("n", "number", 1, 2),
-        ColumnProfile("d", "date", 0, 2),
-        ColumnProfile("c", "ordered", 0, 2),
-        ColumnProfile("y", "category", 0, 2),
+        ColumnProfile("n", "number", 1),
+        ColumnProfile("d", "date", 0),
+        ColumnProfile("c", "ordered", 0),
+        ColumnProfile("y", "category", 0),
     )
 
 

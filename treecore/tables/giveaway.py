@@ -67,16 +67,16 @@ class Target:
         """Each row's level or, for a measurement, its stretch of the sorted values."""
         if kind_of(feature) == "category":
             return pd.factorize(feature)[0] + 1
-        codes, levels = pd.factorize(feature, sort=True)
+        present, codes = feature.notna().to_numpy(), np.full(len(feature), -1)
+        levels, codes[present] = np.unique(feature.to_numpy()[present], return_inverse=True)
         if len(levels) <= min(_MOST_GROUPS, len(feature) // 5):
             return codes + 1
-        present = codes >= 0
         if self._is_quantity or self._values.max() >= _MOST_GROUPS:
             groups = codes * min(_MOST_GROUPS, max(10, len(feature) // 5)) // len(levels)
         else:  # cut where each class would end if the classes lay one after another
-            ranks = pd.Series(codes[present])
-            classes = ranks.groupby(self._values[present]).agg(["median", "size"])
-            ends = classes.sort_values("median")["size"].cumsum().to_numpy()
+            ranks, classes = codes[present], self._values[present]
+            each = sorted((ranks[classes == k] for k in np.unique(classes)), key=np.median)
+            ends = np.cumsum([len(members) for members in each])
             groups = np.searchsorted(np.sort(ranks)[ends - 1], codes)
         return np.where(present, groups + 1, 0)
 
@@ -89,6 +89,10 @@ class Target:
             means = np.bincount(groups, centred) / np.maximum(sizes, 1)
             left = centred - np.where(lone, 0, means[groups])
             return float(1 - (left @ left) / (centred @ centred))
-        pairs = pd.DataFrame({"group": np.where(lone, -1, groups), "class": self._values})
-        right = pairs.value_counts(sort=False).groupby(level="group").max().sum()
+        width = self._values.max() + 1
+        pairs, counts = np.unique(
+            np.where(lone, -1, groups) * width + self._values, return_counts=True
+        )
+        firsts = np.unique(pairs // width, return_index=True)[1]
+        right = np.maximum.reduceat(counts, firsts).sum()
         return float(1 - (len(groups) - right) / (len(groups) - np.bincount(self._values).max()))

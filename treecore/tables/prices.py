@@ -71,10 +71,12 @@ def price_columns(frame: pd.DataFrame) -> PriceColumns | None:
     """The columns that could be the date and the price; None if the table lacks either."""
     dated = frame.select_dtypes(["datetime", "datetimetz"])
     dates = [str(name) for name, cells in dated.items() if cells.nunique() > 1]
+    if not dates:
+        return None
     numbers = frame.select_dtypes("number", exclude="timedelta")
     prices = [str(n) for n, cells in numbers.items() if cells.nunique() > 1 and cells.median() > 0]
     prices.sort(key=lambda name: not _PRICE_NAME.search(name))
-    return PriceColumns(tuple(dates), tuple(prices)) if dates and prices else None
+    return PriceColumns(tuple(dates), tuple(prices)) if prices else None
 
 
 def price_features(frame: pd.DataFrame, recipe: PriceRecipe) -> pd.DataFrame:

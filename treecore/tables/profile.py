@@ -41,7 +41,6 @@ class ColumnProfile:
     name: str
     kind: Literal["number", "date", "category", "ordered"]
     missing: int
-    distinct: int
     off_reason: str | None = None
     warning: str | None = None
 
@@ -64,7 +63,6 @@ def profile_columns(frame: pd.DataFrame, target: str | None) -> tuple[ColumnProf
                 name=name,
                 kind="ordered" if ordered else kind_of(series),
                 missing=int(series.isna().sum()),
-                distinct=int(series.nunique()),
                 off_reason=reasons.get(name),
                 warning=" ".join(filter(None, warnings)) or None,
             )

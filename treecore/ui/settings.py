@@ -13,11 +13,11 @@ CRITERIA = {"gini": "Gini", "entropy": "Entropy (information gain)", "gain_ratio
 ORDERS = {"best": "Best first", "depth": "Depth first", "breadth": "Breadth first"}
 
 
-def settings_label(settings: Settings) -> str:
+def settings_summary(settings: Settings) -> str:
     """Name the limit that a beginner is most likely to run into."""
     if (preset := preset_of(settings)) != "Treecore":
-        return f"Settings: {preset}"
-    return "Settings" if settings.max_depth is None else f"Settings: depth {settings.max_depth}"
+        return f": {preset}"
+    return "" if settings.max_depth is None else f": depth {settings.max_depth}"
 
 
 def settings_menu() -> None:

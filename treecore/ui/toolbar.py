@@ -11,18 +11,21 @@ from treecore.tables.samples import SAMPLES
 from treecore.tables.shapes import SHAPES
 from treecore.ui.joining import can_be_joined, share_link, show_the_class
 from treecore.ui.session import bound, complaints, desk, open_file
-from treecore.ui.settings import settings_label, settings_menu
+from treecore.ui.settings import settings_menu, settings_summary
 from treecore.ui.text import say
 from treecore.work.desk import Desk
 from treecore.work.keeping import SAVED_WORK_SUFFIX, to_file
 from treecore.work.workspace import Source
 
+_SUMMARY = '<style>.st-key-settings button p::after {{ content: "{}"; }}</style>'
+
 
 def toolbar() -> None:
     source_chooser("source", width=190, label_visibility="collapsed")
-    label = settings_label(desk().workspace.settings)
+    # Streamlit closes a menu whose label changes, so the part that changes is added by a style.
+    st.html(_SUMMARY.format(settings_summary(desk().workspace.settings)))
     # Closed menus are not built, which keeps every other click quick.
-    settings = st.popover(label, key="settings", on_change="rerun")
+    settings = st.popover("Settings", key="settings", on_change="rerun")
     if settings.open:
         with settings, st.container(width=400):
             settings_menu()

@@ -68,10 +68,11 @@ class Desk:
 
     def upload(self, name: str, content: bytes) -> None:
         shelf = self.refused = Shelf.holding(name, content)  # until it has opened
+        assert shelf.source
         if self.awaited and shelf.has(self.awaited.problem.source):
             self.change(self.awaited, shelf)
         else:
-            self.open(Source.of_file(name, content), shelf)
+            self.open(shelf.source, shelf)
         self.awaited = None
 
     def resume(self, content: bytes) -> None:
