@@ -150,6 +150,9 @@ def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indi
     names = [str(number) for number in range(width)]
     ragged: dict[int, str] = {}
     is_quoted = dialect.quote.encode() in data
+    # Arrow's threads outlive a failed read, and abort an ending program if they hold its bytes.
+    copy = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(copy).write(data)
 
     def set_aside(row: Any) -> str:
         ragged[row.number - 1] = row.text
@@ -157,7 +160,7 @@ def _split(data: bytes, dialect: Dialect, width: int) -> tuple[list[Texts], Indi
 
     def arguments(careful: bool) -> tuple[Any, ...]:
         return (
-            pa.BufferReader(data),
+            pa.BufferReader(copy),
             arrow_csv.ReadOptions(
                 column_names=names, use_threads=not careful, block_size=_BLOCK * (1 + width // 250)
             ),

@@ -70,7 +70,7 @@ class Target:
         present, codes = feature.notna().to_numpy(), np.full(len(feature), -1)
         levels, codes[present] = np.unique(feature.to_numpy()[present], return_inverse=True)
         if len(levels) <= min(_MOST_GROUPS, len(feature) // 5):
-            return codes + 1
+            return np.asarray(codes + 1)
         if self._is_quantity or self._values.max() >= _MOST_GROUPS:
             groups = codes * min(_MOST_GROUPS, max(10, len(feature) // 5)) // len(levels)
         else:  # cut where each class would end if the classes lay one after another

@@ -23,6 +23,9 @@ from treecore.ui.toolbar import save_button
 from treecore.work.desk import Desk
 
 LESSONS_VARIABLE = "TREECORE_LESSONS"
+# The toolbar is about the student's own work. A `body:has()` rule in page.css could hide it, but
+# would restyle the whole page each time that Plotly measures a label.
+_WITHOUT_TOOLBAR = "<style>.st-key-toolbar { display: none !important; }</style>"
 
 
 @cache
@@ -56,6 +59,7 @@ def guided_lessons() -> None:
         with st.container():
             scene = play("guide", GuideScene, GuideView(lessons()), handlers={"open": _ask_to_open})
         if scene.stage:
+            st.html(_WITHOUT_TOOLBAR)
             with st.container(key="bench"):
                 _play_panel(scene.stage, scene.stage.show(scene.is_answered))
 
