@@ -117,12 +117,14 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         )
     encoding = codecs.lookup(encoding).name
     try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+        text = data.decode(encoding)
     except UnicodeError:
         raise InputError(
             f"The file cannot be read as {encoding} text. "
             "Choose another encoding, or save it again as CSV UTF-8."
         ) from None
+    utf8 = data if encoding in ("ascii", "utf-8") else text.encode()  # spares a large file a copy
+    return utf8.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def _refuse_other_formats(sample: str) -> None:
