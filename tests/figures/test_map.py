@@ -74,7 +74,7 @@ def test_the_leaves_tile_the_plane(settings):
 def test_a_slice_states_its_values_and_one_click_removes_it():
     desk = sample("titanic")
     scene = GrowScene(desk.study, GrowView()).at_frame(99)
-    assert re.search(r"A slice at pclass = \d", words(scene))
+    assert re.search(r"A slice \(.*\) at pclass = \d", words(scene))
     regrown = scene.act("two_features", first=scene.study.axes[0], second=scene.study.axes[1])
     assert set(regrown.workspace.problem.features) == {"age", "sex"}
     assert "slice" not in words(regrown.at_frame(99))

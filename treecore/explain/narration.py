@@ -17,6 +17,16 @@ from treecore.explain.arithmetic import (
     prediction_text,
 )
 
+IMPURITY_MEANINGS = {
+    "gini": "Gini is the chance that two rows drawn from the node, with the first put back, differ "
+    "in class. It is 0 when they are all of one class.",
+    "entropy": "Entropy is how unsure we are of a row's class, in bits. It is 0 when the rows are "
+    "all of one class, and 1 for an even mix of two.",
+    "squared_error": "Variance is the sum of the rows' squared distances from their mean, divided "
+    "by the number of rows. It is 0 when they are all equal.",
+}
+IMPURITY_MEANINGS["gain_ratio"] = IMPURITY_MEANINGS["entropy"]
+
 
 def question(data: Dataset, rule: Rule) -> str:
     return textwrap.shorten(rule_text(data.features[rule.feature], rule), 90, placeholder=" …")

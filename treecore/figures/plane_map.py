@@ -186,7 +186,7 @@ class PlaneMap:
             place.append(sum(along.missing) / 2 if along.missing and np.isnan(value) else value)
         leaf = self.tree.leaf_of(self.case[:, None])[0]
         place.append(0 if self.palette.names else self.tree.grown.prediction[leaf])
-        marker = {"symbol": "circle-open-dot", "size": 22, "color": ACCENT, "line": {"width": 4}}
+        marker = {"symbol": "circle-open-dot", "size": 22, "line": {"width": 4}}
         where = {"x": [place[0]], "y": [place[1]], "hoverinfo": "name"}
         return [
             {"type": "scatter", "mode": "markers", "name": "this case", "marker": marker} | where

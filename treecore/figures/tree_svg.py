@@ -20,7 +20,7 @@ from treecore.figures.tree_layout import EVERYTHING, Room, centres, page_showing
 
 FONT, SMALL_FONT = 15, 13.5
 HEIGHT, PITCH = 46, 90  # of a node, and from one level to the next
-WIDEST = 132
+WIDEST = 140
 LEAST_VIEW = (480, 220)  # keeps a tree of three nodes from being blown up
 PAPER = "fill:var(--paper,#fff)"
 

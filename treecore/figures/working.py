@@ -14,7 +14,7 @@ from treecore.explain.arithmetic import (
     fixed,
     impurity_formula,
 )
-from treecore.explain.sums import gain_sum, ratio_sum, weighted_sum
+from treecore.explain.sums import Equation, gain_sum, ratio_sum, weighted_sum
 from treecore.figures.markup import Html, div, join, span, tag
 from treecore.figures.palette import Palette
 
@@ -94,7 +94,11 @@ def _gain_lines(tree: Tree, working: Working, decimals: int) -> Html:
     if tree.criterion == "gain_ratio":
         sums["Gain ratio"] = ratio_sum(working, decimals)
     lines = (
-        div("", span("name", name), f"{line.sum} ", tag("b", line.result))
+        div("", span("name", name), f"{line.sum} ", tag("b", line.result), _rounding(line))
         for name, line in sums.items()
     )
     return div("sums", lines)
+
+
+def _rounding(line: Equation) -> Html | None:
+    return span("aside spaced", "(worked without rounding)") if line.sum.endswith("≈") else None

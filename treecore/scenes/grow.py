@@ -12,6 +12,7 @@ from treecore.cart.tree import Node, Tree
 from treecore.cart.wording import answer_text
 from treecore.explain.arithmetic import decimals_for, group_of, work_out
 from treecore.explain.narration import (
+    IMPURITY_MEANINGS,
     closing_sentence,
     gain_decimals,
     opening_sentence,
@@ -266,7 +267,7 @@ class GrowScene(TreeScene[View]):
             table = groups_table(
                 self.tree, [("This node", group_of(self.tree, node.rows))], self.decimals
             )
-            meaning = div("aside meaning", _MEANINGS[self.tree.criterion])
+            meaning = div("aside meaning", IMPURITY_MEANINGS[self.tree.criterion])
             return panel("The arithmetic", div("scroll", table, meaning), class_="wide")
         table = working_table(self.tree, work_out(node, rule), self.decimals)
         stand_ins = surrogate_sentence(self.tree.data, rule)
@@ -314,14 +315,3 @@ class GrowScene(TreeScene[View]):
         if start is None:
             start = int(self.candidates.best[0]) if len(self.candidates.best) else 0
         return self.on_candidate((start + by) % len(self.candidates))
-
-
-_MEANINGS = {
-    "gini": "Gini is the chance that two rows drawn from the node, with the first put back, differ "
-    "in class. It is 0 when they are all of one class.",
-    "entropy": "Entropy is how unsure we are of a row's class, in bits. It is 0 when the rows are "
-    "all of one class, and 1 for an even mix of two.",
-    "squared_error": "Variance is the sum of the rows' squared distances from their mean, divided "
-    "by the number of rows. It is 0 when they are all equal.",
-}
-_MEANINGS["gain_ratio"] = _MEANINGS["entropy"]

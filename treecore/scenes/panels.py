@@ -211,7 +211,7 @@ def plane_map(
         held = ", ".join(
             f"{features[f].name} = {value_text(features[f], plane.fixed[f])}" for f in others
         )
-        notes.append(f"A slice at {held}. Faded rows lie elsewhere.")
+        notes.append(f"A slice (faded rows lie elsewhere) at {held}.")
     elif not all(map(np.all, solid)):
         notes.append("Faded rows are in other nodes.")
     if len(points.rows[0]) < study.train.n_rows:

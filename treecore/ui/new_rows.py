@@ -58,7 +58,7 @@ def _take(name: str, content: bytes) -> None:
 def _show(origin: str, predicted: Predicted, follow: Callable[[Floats], None]) -> None:
     count = len(predicted.frame)
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(tag("b", f"Predictions for {counted(count, 'row')} {origin}"))
+        # First, since the table's own tools appear over the right-hand end of this line.
         st.download_button(
             "Download with predictions",
             lambda: csv_bytes(predicted.frame),
@@ -67,6 +67,7 @@ def _show(origin: str, predicted: Predicted, follow: Callable[[Floats], None]) -
             on_click="ignore",
             type="primary",
         )
+        say(tag("b", f"Predictions for {counted(count, 'row')} {origin}"))
 
     def ticked() -> None:
         for row in st.session_state["predicted rows"].selection.rows:
