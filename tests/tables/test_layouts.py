@@ -34,6 +34,18 @@ NOTED_FORMS = {
     "name spanning two header rows": ("a,Details,\n,b,y\n" + BODY, "Row 1 "),
     "units": ("a,b,y\ncm,kg,\n" + BODY, "cm kg"),
     "empty row": (TEXT.replace("3,4", "  \n3,4"), "Empty rows"),
+    "empty row under the names": ("a,b,y\n,,\n" + BODY, "Empty rows"),
+    "details under the names": (
+        "a,b,y\nCode,K1,K2\nUnit,kg,\nSource,census,poll\nNotes,,\n" + BODY,
+        "Rows 2, 3, 4 and 5",
+    ),
+    "section titles under the names": ("a,b,y\nPending\nPosted\n" + BODY, "Rows 2 and 3"),
+    "statistics": (TEXT + "Median,4,\nStdev,1.8,\nMax,6,\n", "5, 6 and 7"),
+    "lined up with tabs": ("a\tb\ty\n1\t2.5\tp\n3\t\t4\tq\n5\t6\tp\n", "separate the cells"),
+    "commented names over wide gaps": (
+        "# by Ann\n# a b y\n" + BODY.replace(",", "  "),
+        "separate the cells",
+    ),
     "empty columns": (",a,b,y,\n,1,2.5,p,\n,3,4,q,\n,5,6,p,\n", "2 in all"),
     "trailing separator": ("a,b,y\n" + BODY.replace("\n", ",\n"), "1 in all"),
     "second header": (TEXT.replace("5,6", ",,\nPart two,,\na,b,y\n5,6"), "Row 6 repeats"),
@@ -107,6 +119,20 @@ def test_the_reported_options_give_the_same_table(form):
         ("n,y\n'it\\'s, ok',a\nx,b", {"n": ["it's, ok", "x"], "y": ["a", "b"]}),
         ("n,y\n'90s,a\n'80s',b", {"n": ["'90s", "'80s'"], "y": ["a", "b"]}),
         ('"last, first"\n"Lee, Ann"\n"Ray, Bob"', {"last, first": ["Lee, Ann", "Ray, Bob"]}),
+        (
+            "home town  play\nNew York   no\nRome       yes",
+            {"home town": ["New York", "Rome"], "play": ["no", "yes"]},
+        ),
+        (
+            "a\tb\tc\n1\t\t3\n4\t5\n7\t8\t9",
+            {"a": [1, 4, 7], "b": [None, 5, 8], "c": [3, None, 9]},
+        ),
+        (
+            "a b  y\n1 2  p\n3  q\n5 6  p",
+            {"a": [1, 3, 5], "b": ["2", "q", "6"], "y": ["p", None, "p"]},
+        ),
+        ("n,x\na,1\nb,2\nc,4\nAverage,2.3", {"n": ["a", "b", "c"], "x": [1, 2, 4]}),
+        ("n,x\nTotal,7\na,1\nb,2\nc,4", {"n": ["a", "b", "c"], "x": [1, 2, 4]}),
         ("a,a,,b\n1,2,3,4", {"a": [1], "a (2)": [2], "Column 3": [3], "b": [4]}),
         ("a,b,y\n1,,p\n2,,q", {"a": [1, 2], "b": [None, None], "y": ["p", "q"]}),
     ],
@@ -125,6 +151,11 @@ def test_small_tables(content, expected):
         "a,b\ntwo,y\n1,x\n3,x\n4,y",
         "land,a,b,c,d\nPeru,1,2,3,4\nChad,2,3,4,5\nMali,3,4,5,6\nIsle of St Mary,2,,,",
         "a,b\n1,1\n1,1\n2,2",
+        "a,b,y\n1,0,p\n0,1,q\n0,0,p\n1,1,",
+        "name,age\nAnn,20\nBob,21\nMin,20\nMax,21",
+        "x,y\n1,poor\n2,good\n3,average\n4,standard",
+        "item,x\nsofa,1\nbed,2\nmedian strip,3\naverage chair,5",
+        "firm,sales\nTotal,4\nBP,5\nShell,6",
         "x,y\n1,a\n2,b\n3,\n4,",
     ],
 )
@@ -148,6 +179,32 @@ def test_no_header(content):
     assert table.frame.columns[0] == "Column 1"
     assert table.options.header_row == 0
     assert said(table, "looks like data")
+
+
+@pytest.mark.parametrize(
+    ("content", "is_doubtful"),
+    [
+        ("sunny,hot,high\nrain,mild,high\nrain,cool,low", True),
+        ("3,2,red,blue,green\n5.1,3.5,1.4,0.2,0\n4.9,3.0,1.4,0.2,1", True),
+        ("land,2019,2020\nPT,1,2\nES,3,4", False),
+    ],
+)
+def test_names_that_could_be_data_are_pointed_out(content, is_doubtful):
+    assert said(read(content), "Row 1 was taken to name") == is_doubtful
+
+
+def test_names_that_outnumber_the_cells_are_pointed_out():
+    assert said(read("hours slept mark y\n1 2 p\n3 4 q\n5 6 p"), "4 names", "3 cells")
+
+
+def test_a_surveys_second_header_row_fills_in_blank_names():
+    frame = read("id,age,Pets?,\n,,Cat,Dog\n1,20,Cat,\n2,30,,Dog\n3,40,Cat,Dog\n").frame
+    assert (list(frame), len(frame)) == (["id", "age", "Pets?", "Dog"], 3)
+
+
+def test_the_index_of_a_pandas_summary_takes_its_name():
+    frame = read(",x,z\n,mean,max\ngroup,,\na,1.5,2\nb,2.5,3\n").frame
+    assert cells(frame) == {"group": ["a", "b"], "x": [1.5, 2.5], "z": [2, 3]}
 
 
 def test_the_dates_of_a_yfinance_file_take_their_own_name():

@@ -96,5 +96,22 @@ def test_warnings_leave_the_column_on(values, target, words):
     assert words in found.warning and found.off_reason is None
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "second", "is_on"),
+    [
+        ("Animal", "abcde", "uvuvu", False),
+        ("Animal", "abcda", "uvuvu", True),
+        ("Example", "1234", "uvuv", False),
+        ("Day", "12345", "uvuvu", False),
+        ("Day", "12345", "73737", True),
+        ("hours", "12345", "uvuvu", True),
+    ],
+)
+def test_the_row_names_of_a_typed_table_start_switched_off(name, first, second, is_on):
+    lines = (",".join(row) for row in zip(first, second, "ppqqp", strict=False))
+    frame = read(f"{name},b,y\n" + "\n".join(lines)).frame
+    assert (name in default_features(frame, "y")) == is_on
+
+
 def test_a_strong_feature_is_not_called_a_leak():
     assert profile("x", NOISE + RANDOM.normal(size=ROWS) / 3, NOISE).warning is None

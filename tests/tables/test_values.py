@@ -31,6 +31,11 @@ def column(*written, name="v", **options):
         (["12,5 zł", "3 zł"], [12.5, 3]),
         (["39.1 mm", "40mm"], [39.1, 40]),
         (["−1.5", "(2)", "3-", "１２"], [-1.5, -2, -3, 12]),
+        (["70kg", "5kg"], [70, 5]),
+        (["74 bhp", "NA", "103.5 bhp"], [74, None, 103.5]),
+        (["125K", "1.1M", "900", "2B"], [125_000, 1_100_000, 900, 2e9]),
+        (["$1.50", "$ -", "$-"], [1.5, 0, 0]),
+        (["12,-", "13,50"], [12, 13.5]),
         (["01", "02", "12"], [1, 2, 12]),
         (["inf", "-Infinity", "1"], [math.inf, -math.inf, 1]),
         (["1", "", " ", "NA", "N/A", "?", "#DIV/0!", "NaN"], [1, *[None] * 7]),
@@ -116,6 +121,7 @@ def test_a_unit_on_only_some_numbers_is_pointed_out():
         *["2024-01-31T00:00:00Z", "1/31/2024 12:00 AM", "2024/01/31 12:00:00 a.\xa0m. GMT-3"],
         *["31 de janeiro de 2024", "31-ene-24", "31 janv. 2024", "31 stycznia 2024"],
         *["31. Januar 2024", "2024/01/31 12:00:00 AM EST"],
+        *["31.1.24", "January 31, 2024 at 12:00 AM", "1/31/2024 12 AM"],
     ],
 )
 def test_dates(written):
@@ -182,6 +188,9 @@ def test_numbers_are_dates_only_under_a_name_that_says_so():
         ["AaBb", "aabb", "AABB"],
         ["A", "a", "B"],
         ["mW", "MW"],
+        ["1B", "2B", "3B"],
+        ["5Kg", "6Kg"],
+        ["1 low", "2 high"],
         ["2010-11", "2011-12"],
         ["SET-01", "SET-02"],
         ["GEN-1001", "OUT-1002"],
@@ -214,8 +223,16 @@ def test_a_spreadsheet_error_among_numbers_is_noted():
     assert said(column("1", "#DIV/0!", "NA")[1], "say “#DIV/0!” were")
 
 
-def test_a_no_break_space_is_a_space():
-    assert column("New\xa0York", "New York")[0] == ["New York"] * 2
+@pytest.mark.parametrize("gap", ["\xa0", "  "])
+def test_spaces_that_look_alike_are_one_space(gap):
+    assert column(f"New{gap}York", "New York")[0] == ["New York"] * 2
+
+
+@pytest.mark.parametrize(
+    ("written", "words"), [("74 bhp", "“bhp”"), ("125K", "thousands"), ("$ -", "zero")]
+)
+def test_a_number_read_from_more_than_digits_is_noted(written, words):
+    assert said(column(written, "$2" if "$" in written else written)[1], "“v”", words)
 
 
 def test_missing_marks_among_labels_are_noted():

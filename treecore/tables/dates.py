@@ -32,7 +32,7 @@ _YEAR = r"(?:\d{4}|\d\d)"
 _SPELLINGS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     rf"\d\d?[-/]\d\d?[-/]{_YEAR}",
-    r"\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d",
+    rf"\d\d?\. ?\d\d?\. ?{_YEAR}",
     rf"{_DAY}\.?(?: de |[-/ ])?{_MONTH}(?: de |[-/, ]{{0,2}}){_YEAR}",
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]{{1,2}}{_YEAR}",
     rf"\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?",
@@ -41,14 +41,23 @@ _SPELLINGS = (
 _PARTS = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
     rf"(?P<day>{'|'.join(_SPELLINGS)})"
-    r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?\s?m\.?)?)"
+    r"(?:(?:T|,? +| at )"
+    r"(?P<time>\d\d?(?::\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?\s?m\.?)?|\s?[ap]m))"
     r" ?(?P<zone>Z|[a-z]{2,3}T|UTC|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?)?$"
 )
 DATE_LIKE = re.compile(rf"(?i)(?=\D*\d){_PARTS}")  # looking for a digit first is far quicker
 _CLEAR_FORMATS = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%Y %m", "%m %Y")
 _ORDERED_FORMATS = {True: "%d %m %Y", False: "%m %d %Y"}
 _EARLIEST_SHORT_YEAR = 1940
-_TIME_FORMATS = ("%H:%M:%S", "%H:%M", "%H:%M:%S.%f", "%I:%M%p", "%I:%M:%S%p", "%I:%M:%S.%f%p")
+_TIME_FORMATS = (
+    "%H:%M:%S",
+    "%H:%M",
+    "%H:%M:%S.%f",
+    "%I:%M%p",
+    "%I:%M:%S%p",
+    "%I:%M:%S.%f%p",
+    "%I%p",
+)
 _DATE_NAME = re.compile(r"(?i:(?<![^\W_])(date|data|fecha|datum|dob)(?![^\W_]))|[a-z]Date\b")
 SPREADSHEET_DAY_ZERO = np.datetime64("1899-12-30", "us")
 Moments = NDArray[np.datetime64]

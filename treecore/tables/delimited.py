@@ -50,7 +50,8 @@ def read_delimited(
     dialect, width = find_dialect(sample, separator, is_whole=len(data) <= _SAMPLE_BYTES)
     if dialect.separator == " " and separator is None:
         notes.append(
-            "Spaces were taken to separate the cells. Change the separator if they do not."
+            "Runs of spaces or tabs were taken to separate the cells. "
+            "Change the separator if they do not."
         )
     progress(0.3)
     grid = _grid(data, dialect, width, first_row)

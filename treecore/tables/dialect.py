@@ -19,6 +19,8 @@ _CELL_START = r"(?<![^,;\t\r\n])"
 _IN_APOSTROPHES = re.compile(rf"{_CELL_START}'(?:\\.|[^'\\\r\n])+'(?![^,;\t\r\n])")
 # A gap between two numbers, other than the space that groups thousands.
 _NUMBERS_APART = re.compile(r"\d(\s\s+-?|\s-| (?!\d{3}\b))\d")
+_TWO_NUMBERS = re.compile(r"(-?[\d.]+ )+-?[\d.]+")
+_WIDE_GAP = re.compile(r"[ \t]{2,}")
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,17 @@ class Dialect:
     separator: str
     escape: str | None = None
     quote: str = '"'
+    # In columns lined up by eye, a single space may lie inside a cell: "New York".
+    wide_gaps: bool = False
 
     def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
-        if self.separator == " ":
+        if self.wide_gaps:
+            lines = (_WIDE_GAP.sub("\t", line.strip()) + "\n" for line in lines)
+        elif self.separator == " ":
             lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
         return csv.reader(
             lines,
-            delimiter=self.separator,
+            delimiter="\t" if self.wide_gaps else self.separator,
             escapechar=self.escape,
             quotechar=self.quote,
             skipinitialspace=True,
@@ -47,7 +53,25 @@ def find_dialect(sample: str, separator: str | None, is_whole: bool) -> tuple[Di
         lines.pop()  # it may have been cut short
     quoting = _find_quoting("".join(lines))
     dialect = replace(quoting, separator=separator or _find_separator(lines, quoting))
+    wide = replace(quoting, separator=" ", wide_gaps=True)
+    if separator in (None, " ") and _is_lined_up(lines, wide, dialect):
+        dialect = wide
     return dialect, _usual_width(_sample_rows(lines, dialect))[0]
+
+
+def _is_lined_up(lines: list[str], wide: Dialect, rival: Dialect) -> bool:
+    """Whether wide gaps give a more regular table than the rival's separator."""
+    rival_share = _usual_width(_sample_rows(lines, rival))[1]
+    if rival.separator not in " \t" and rival_share > 0.2:
+        return False
+    rows = _sample_rows(lines, wide)
+    share = _usual_width(rows)[1]
+    # An empty cell between tabs looks like a wide gap too, so only a perfect fit overrules tabs.
+    return (
+        share > rival_share
+        and share >= (1 if rival.separator == "\t" else 0.6)
+        and not any(_TWO_NUMBERS.fullmatch(cell) for row in rows for cell in row)
+    )
 
 
 def _find_quoting(sample: str) -> Dialect:
@@ -69,7 +93,7 @@ def _sample_rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # an overlong cell: the rows before it are evidence enough
         rows.extend(islice(filter(any, dialect.rows(lines)), _SAMPLE_ROWS))
-    return [row for row in rows if not row[0].startswith(("# ", "```"))] or rows
+    return [row for row in rows if not f"{row[0]} ".startswith(("# ", "```"))] or rows
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, float]:

@@ -15,6 +15,7 @@ from treecore.tables.numbers import NUMBER_LIKE
 
 _CELLS_CLASSIFIED = 2_000
 _LONGEST_PREAMBLE = 30
+_MOST_SUBHEADINGS = 10
 _YEAR = re.compile(r"(18|19|20)\d\d")
 _COMMENT = re.compile(r"#[ #]|//|```|% ")
 
@@ -170,9 +171,21 @@ class Opening:
         )
         return _are_numbered_names([(cell, cells) for cell, _, cells in values], labelled)
 
+    def names_like_data(self) -> bool:
+        """Whether a cell of the first row could as well be one of its column's values."""
+        numbers = (cell for cell in self.rows[0] if cell_kind(cell) == "number")
+        return self._recurs(0) or not all(map(_YEAR.fullmatch, numbers))
+
     def subheadings(self) -> int:
         """How many rows under the names are not values. Qualtrics and yfinance write two."""
-        return len(list(takewhile(self._is_units, range(1, min(3, len(self.rows) - 1)))))
+        places = range(1, len(self.rows) - 1)[:_MOST_SUBHEADINGS]
+        return len(list(takewhile(self._is_units, places)))
+
+    def completes_names(self) -> bool:
+        """Whether the second row names the columns that the first leaves blank, as surveys do."""
+        names, row = self.rows[:2]
+        under_blanks = [cell for name, cell in zip(names, row, strict=True) if not name]
+        return bool(names[0]) and not row[0] and "word" in map(cell_kind, under_blanks)
 
     def _is_units(self, at: int) -> bool:
         """Whether a row holds units, questions or a ruled line, and no values."""
@@ -180,11 +193,15 @@ class Opening:
         if all(re.fullmatch(r"[-–—=:+ ]*", cell) for cell in row):
             return True
         kinds = self.over_values(row)
-        if "number" in kinds or "date" in kinds or "word" not in kinds:
+        if not kinds or "number" in kinds or "date" in kinds:
             return False
-        return not self._recurs(at) and (
-            kinds.count("word") > 1 or not any(map(cell_kind, self.over_words(row)))
-        )
+        if at == 1 and self.completes_names():
+            return True
+        if at == 2 and not self.rows[0][0] and row[0] and filled(row) == 1:
+            return True  # pandas names its index on a row of its own
+        words = kinds.count("word")
+        is_alone = words == 1 and not any(map(cell_kind, self.over_words(row)))
+        return (words > 1 or is_alone) and not self._recurs(at)
 
 
 def _are_numbered_names(columns: list[tuple[str, Row]], labelled: bool) -> bool:

@@ -15,7 +15,7 @@ from treecore.tables.cells import Indices, Texts, content, mask
 from treecore.tables.notes import Remark, quoted_list
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters to ASCII
-_FIXED_SPACE = re.compile("[\xa0\u2007\u202f]")
+_SPACES = re.compile("[ \xa0\u2007\u202f]+")
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
 _INITIALS = ({"m", "f"}, {"m", "w"}, {"m", "k"}, {"y", "n"}, {"s", "n"}, {"t", "f"}, {"t", "n"})
 # More than this are identifiers or free text, which stay as written and unsorted.
@@ -63,12 +63,13 @@ def name_key(name: str) -> str:
 
 
 def _composed(label: str) -> str:
-    """The label with each accent and space in its usual form. It looks just the same."""
-    return _FIXED_SPACE.sub(" ", unicodedata.normalize("NFC", label))
+    """The label with each accent and space in its usual form. On a page it looks the same."""
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", label))
 
 
 def _composed_and_keys(labels: Texts) -> tuple[Texts, Texts]:
     if content(labels).tobytes().isascii():  # the same as label_key, a column at a time
+        labels = pc.replace_substring_regex(labels, "  +", " ")
         lower = pc.ascii_lower(labels)
         bare = pc.ascii_rtrim(lower, ".")
         return labels, pc.if_else(mask(pc.equal(bare, "")), lower, bare)

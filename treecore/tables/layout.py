@@ -15,6 +15,8 @@ from treecore.tables.notes import quoted
 from treecore.tables.rows import Rows
 from treecore.tables.table import ROW_NAMES, Table
 
+_QUOTE_THE_SEPARATOR = "A cell that contains the separator needs quotation marks around it."
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -86,6 +88,11 @@ def _take_header(rows: Rows, header_row: int | None) -> int | None:
             )
         return None
     rows.kept[start] = False
+    if header_row is None and rows.opening.names_like_data():
+        rows.notes.append(
+            f"Row {start + rows.grid.first_row} was taken to name the columns, though some of its "
+            "cells look like data. Change the header row if it does not."
+        )
     rows.drop(
         rows.first[1 : 1 + rows.opening.subheadings()],
         "Row {rows} holds units or headings, not data, and was left out: {start}.",
@@ -102,10 +109,11 @@ def _written_names(rows: Rows, header: int) -> list[str]:
         upper = grid.rows(np.array([header - 1]))[0]
         if not upper[0].endswith(":"):
             names = [name or over for name, over in zip(names, upper, strict=False)]
-    if rows.opening.subheadings() == 2:
-        third = rows.opening.rows[2]
-        if third[0] and filled(third) == 1:  # pandas names its index on a row of its own
-            names[0] = third[0]
+    subheadings = rows.opening.rows[1 : 1 + rows.opening.subheadings()]
+    if subheadings and rows.opening.completes_names():
+        names = [name or under for name, under in zip(names, subheadings[0], strict=False)]
+    if len(subheadings) == 2 and filled(subheadings[0]) > 1 == filled(subheadings[1]):
+        names[0] = subheadings[1][0] or names[0]  # pandas names its index on a row of its own
     widths = grid.widths[rows.kept]
     if names[0] == "#" and (widths == len(names) - 1).all():
         return names[1:]  # NumPy writes the names as a comment
@@ -113,7 +121,7 @@ def _written_names(rows: Rows, header: int) -> list[str]:
     if one_more and _all_differ(grid.columns[0].text.filter(rows.kept)):
         rows.notes.append(
             "The header is one name short, so the first column was taken to hold row names, as R "
-            "writes them. Check that the names are over the right columns."
+            f"writes them. Check that the names are over the right columns. {_QUOTE_THE_SEPARATOR}"
         )
         return [ROW_NAMES, *names]
     return names
@@ -127,10 +135,11 @@ def _settle_lengths(rows: Rows, named: int) -> int:
     """Give the table's width. Short rows stay; in a long one, any cell may have slid along."""
     grid, usual = rows.grid, rows.usual_width()
     width = max(usual, named)
-    if usual > named > 0 and rows.used(named):
+    has_spare_name = named > usual and rows.opening.rows[0][usual] and not rows.used(named - 1)
+    if has_spare_name or (usual > named > 0 and rows.used(named)):
         rows.notes.append(
             f"The header has {named} names but most rows have {usual} cells, so names may be "
-            "over the wrong columns. Check the preview, the separator and the header row."
+            f"over the wrong columns. Check the preview and the header row. {_QUOTE_THE_SEPARATOR}"
         )
     spills = np.zeros(len(rows.kept), dtype=np.bool_)
     for cells in grid.columns[width:]:

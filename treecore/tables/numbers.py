@@ -23,21 +23,25 @@ from treecore.tables.table import DECIMALS
 
 _UNIT = r"%|‰|(?:R|US|AU?|CA?|NZ|HK)?\$|[€£¥₹₩₽₺₪₱฿¢]|zł|Kč|kr\.?|Ft|Rs\.?|USD|EUR|GBP|BRL|PLN|CHF"
 _MEASURE = r"[mck]?m|[mk]?g|ml|l|h|min|°[CF]?|lbs?|oz|ft|km/h|mph|kWh?|kcal|years|months|days"
+_SCALES = {"k": 3, "K": 3, "M": 6, "B": 9}
+_WORD = r"[A-Za-zµμ][A-Za-z/]*"
 _DIGITS = r"[.,]?\d(?:[\d.,'’ ]*[\d.])?(?:[eE][-+]?\d+)?"
 _PARTS = (
     rf"^(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_UNIT})? ?(?P<late_open>\()?(?P<late_sign>[-+])?"
-    rf"(?P<digits>{_DIGITS}) ?(?P<after>{_UNIT}|{_MEASURE})?(?P<close>[-)])?$"
+    rf"(?P<digits>{_DIGITS})(?:(?P<scale>[{''.join(_SCALES)}])|,--?)??"
+    rf"(?: ?(?P<after>{_UNIT}|{_MEASURE})| (?P<word>{_WORD}))? ?(?P<close>[-)])?$"
 )
 # A loose test of one cell, for telling headers from data.
 NUMBER_LIKE = re.compile(
     rf"[-+−–( ]{{0,3}}(?:{_UNIT})?[-+−(\s]{{0,3}}"
     rf"(?:[.,．]?\d[\d.,．'’\s]{{0,400}}(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?)|∞)\s?(?:{_UNIT})?[-)]?"
 )
-QUANTITY_LIKE = re.compile(rf"{NUMBER_LIKE.pattern}(?:{_MEASURE}|℃)?")
+QUANTITY_LIKE = re.compile(rf"{NUMBER_LIKE.pattern}(?:{_MEASURE}|℃|[{''.join(_SCALES)}]| {_WORD})?")
 TAKEN_AS_DECIMAL = (
     "In {columns}, a number such as {example} can be read two ways. The {mark} was taken as the "
     "decimal mark; change the decimal mark if it groups thousands."
 )
+_NIL = rf"^(?:(?:{_UNIT}) *-|- *(?:{_UNIT}))$"  # a spreadsheet's accounting format for zero
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _BARE = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 _OTHER = {".": ",", ",": "."}
@@ -94,6 +98,9 @@ def written_numbers(text: Texts, prefer: str, stored: Mask | None = None) -> Num
         text = pc.utf8_normalize(blanked(text, matches(text, "[²³¹½¼¾]")), "NFKC")
         text = pc.replace_substring_regex(text, "[−–‐]", "-")
         text = pc.replace_substring(pc.replace_substring(text, "∞", "inf"), "c\u030c", "č")
+    written, nil = text, matches(text, _NIL)
+    if nil.any():
+        text = pc.if_else(nil, pc.replace_substring(text, "-", "0"), text)
     parts = dict(
         zip(re.findall(r"P<(\w+)>", _PARTS), pc.extract_regex(text, _PARTS).flatten(), strict=True)
     )
@@ -103,16 +110,35 @@ def written_numbers(text: Texts, prefer: str, stored: Mask | None = None) -> Num
 
     opened, closed = has("open", "(") | has("late_open", "("), has("close", ")")
     minuses = sum(has(name, "-").astype(int) for name in ("sign", "late_sign", "close")) + opened
-    digits = blanked(parts["digits"], (opened != closed) | (minuses > 1))
+    worded, scaled = matches(parts["word"], "."), matches(parts["scale"], ".")
+    unread = (opened != closed) | (minuses > 1)
+    unread |= scaled & matches(parts["after"], f"^({_MEASURE})$")  # the K of 5Kg is no multiplier
+    if len(parts["word"].filter(matches(parts["digits"], "[1-9]")).unique()) > 1:
+        unread |= worded  # an unknown word is a unit only if every number has it
+    if not matches(text.filter(scaled), rf"[kK.,]|{_UNIT}").any():
+        unread |= scaled  # 1B and 2B are labels
+    digits = blanked(parts["digits"], unread)
     numbers = _unsigned(digits, prefer, np.zeros(len(text), np.bool_) if stored is None else stored)
     found = ~np.isnan(numbers.values)
     numbers.values[minuses == 1] *= -1
     infinite = matches(text, r"(?i)^[-+]?inf(inity)?$")
     numbers.values[infinite] = _floats(text.filter(infinite))
-    for side in ("before", "after"):
+    if (scaled := scaled & found).any():
+        for letter, power in _SCALES.items():
+            chosen = has("scale", letter)
+            numbers.values[chosen] = np.round(numbers.values[chosen] * 10**power, 9 - power)
+        sentence = (
+            "In {columns}, which has numbers such as {example}, K was read as thousands, "
+            "M as millions and B as billions."
+        )
+        numbers.remarks.append(Remark(sentence, _first(text, scaled)))
+    if nil.any():
+        sentence = "In {columns}, cells such as {example} were read as zero."
+        numbers.remarks.append(Remark(sentence, _first(written, nil)))
+    for side in ("before", "after", "word"):
         numbers.units |= set(parts[side].filter(found).unique().to_pylist()) - {""}
     if numbers.units:
-        bare = found & has("before", "") & has("after", "") & (numbers.values != 0)
+        bare = found & has("before", "") & has("after", "") & ~worded & (numbers.values != 0)
         sentence = (
             "In {columns}, only some numbers have the unit {units}. It was dropped and each number "
             "kept as written, so check that they are on one scale."

@@ -27,6 +27,8 @@ _PROPER_NAME = re.compile(r"(?i)^(full[ _]?)?(name|nome|nombre|nom|nazwa)$")
 _MISSING_CODES = (-99999, -9999, -999.9, -999, -200, -99.9, -99, -9, -1, 99, 999, 9999, 99999)
 # With fewer rows than this, all-different values are no sign of an identifier.
 _ENOUGH_ROWS = 10
+# A first column is where the rows' names are expected, so fewer rows will do.
+_ENOUGH_IF_FIRST = 4
 _LONG_COUNT = 500
 _GLANCE = 200
 
@@ -80,23 +82,21 @@ def _off_reasons(frame: pd.DataFrame, target: str | None) -> dict[str, str]:
     if target is not None and target not in frame:
         raise InputError(f"There is no column called {quoted(target)}. Choose another target.")
     features = [name for name in frame.columns if name != target]
-    reasons = {
-        name: reason
-        for name in features
-        if (reason := _off_reason(frame[name], is_first=name == frame.columns[0]))
-    }
+    reasons = {name: reason for name in features if (reason := _off_reason(frame[name]))}
+    if features and features[0] == frame.columns[0] and _names_rows(frame):
+        reasons.setdefault(features[0], _IDENTIFIER)
     if len(reasons) == len(features):  # a doubtful feature is better than none
         return {name: why for name, why in reasons.items() if why in (_ALL_MISSING, _CONSTANT)}
     return reasons
 
 
-def _off_reason(series: pd.Series, is_first: bool) -> str | None:
+def _off_reason(series: pd.Series) -> str | None:
     kind, named_as_id = kind_of(series), bool(_ID_NAME.search(str(series.name)))
     if kind != "category" and not named_as_id:
         glance = series.to_numpy()[:_GLANCE]
         glance = glance[~pd.isna(glance)]
         if len(glance) and glance.min() < glance.max():
-            return _IDENTIFIER if is_first and kind == "number" and _counts_rows(series) else None
+            return None
     present, distinct = int(series.count()), int(series.nunique())
     if not present:
         return _ALL_MISSING
@@ -113,14 +113,23 @@ def _off_reason(series: pd.Series, is_first: bool) -> str | None:
     return None
 
 
-def _counts_rows(series: pd.Series) -> bool:
-    """A first column of 1, 2, 3... Days, doses and the x of a worked example are measurements."""
-    name = str(series.name)
+def _names_rows(frame: pd.DataFrame) -> bool:
+    """Whether the first column is all-different words, or 1, 2, 3... that measure nothing."""
+    series = frame.iloc[:, 0]
+    name, kind = str(series.name), kind_of(series)
+    if kind != "number":
+        is_ordered = isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered
+        is_short = _ENOUGH_IF_FIRST < len(series) < _ENOUGH_ROWS
+        return (
+            kind == "category" and not is_ordered and is_short and series.nunique() == len(series)
+        )
     is_time = re.search(r"(?i)^[txn]\d?$|time|day|week|month|year|hour|min|sec|step|period", name)
     likely = _COUNTER_NAME.search(name) or (len(series) >= _LONG_COUNT and not is_time)
+    if name.lower() == "day":  # beside measurements it is time; in the tennis table, a row's name
+        likely = all(kind_of(frame[other]) == "category" for other in frame.columns[1:])
     return bool(
         likely
-        and len(series) >= _ENOUGH_ROWS
+        and len(series) >= _ENOUGH_IF_FIRST
         and series.iloc[0] in (0, 1)
         and (np.diff(series.to_numpy()) == 1).all()
     )
