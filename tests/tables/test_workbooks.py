@@ -157,3 +157,9 @@ def test_open_document_files_and_their_repeated_rows():
     assert cells(read(open_document(2, "percentage")).frame)["x"] == [150, 150]
     with pytest.raises(InputError, match="too large an area"):
         read(open_document(300_000_000))
+
+
+def test_formulas_that_were_never_worked_out_are_noted():
+    table = read(saved(workbook(Marks=[["a", "twice"], [1, "=2*A2"], [2, "=2*A3"]])))
+    assert cells(table.frame)["twice"] == [None, None]
+    assert said(table, "Formulas in “Marks”", "save it again")

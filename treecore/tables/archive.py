@@ -17,6 +17,7 @@ import xlrd
 
 from treecore.errors import InputError
 from treecore.tables.limits import MAX_SHEET_CELLS, check_area, check_bytes
+from treecore.tables.notes import quoted
 
 ZIP = b"PK\x03\x04"
 Places: TypeAlias = list[tuple[int, int]]  # rows and columns, counted from 0
@@ -24,12 +25,14 @@ Places: TypeAlias = list[tuple[int, int]]  # rows and columns, counted from 0
 Survey: TypeAlias = Callable[[str], Places]
 
 _CELL = rb"""<(?:\w+:)?c(?=\s)%b[^>]*?\sr=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>"""
+# Programs write formulas without working them out. One that gave empty text has a type as well.
+_UNCALCULATED = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _BUILT_IN_PERCENTAGES = {"9": "0%", "10": "0.00%"}
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_VALUE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
-def survey(data: bytes) -> Survey:
+def survey(data: bytes, notes: list[str]) -> Survey:
     """Old Excel and OpenDocument sheets all load at once, so they are all measured now."""
     if not data.startswith(ZIP):
         return _old_excel(data).__getitem__
@@ -39,7 +42,7 @@ def survey(data: bytes) -> Survey:
         raise InputError("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
     if "content.xml" in archive.namelist():
         return _open_document(archive).__getitem__
-    return partial(_excel_sheet, archive)
+    return partial(_excel_sheet, archive, notes)
 
 
 def _shows_percentage(number_format: str) -> bool:
@@ -47,7 +50,7 @@ def _shows_percentage(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
 
 
-def _excel_sheet(archive: zipfile.ZipFile, name: str) -> Places:
+def _excel_sheet(archive: zipfile.ZipFile, notes: list[str], name: str) -> Places:
     tabs = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     tab = next(tab for tab in tabs if tab.get("name") == name)
     link = next(value for key, value in tab.items() if key.endswith("}id"))
@@ -55,7 +58,7 @@ def _excel_sheet(archive: zipfile.ZipFile, name: str) -> Places:
     target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
     styles = b"|".join(_percentage_styles(archive))
     styled = _CELL % (rb"""(?=[^>]*\ss=["'](?:%b)["'])""" % styles)
-    rows, columns, tail = 0, 0, b""
+    rows, columns, tail, is_uncalculated = 0, 0, b"", False
     percentages: Places = []
     with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
         while block := part.read(2**20):
@@ -68,7 +71,13 @@ def _excel_sheet(archive: zipfile.ZipFile, name: str) -> Places:
                 check_area(rows, columns)
                 for column, row in re.findall(styled, block) if styles else ():
                     percentages.append((int(row) - 1, places[column] - 1))
+            is_uncalculated |= b"</f>" in block and bool(_UNCALCULATED.search(block))
             tail = block[-256:]
+    if is_uncalculated:
+        notes.append(
+            f"Formulas in {quoted(name)} have no saved result, so their cells are missing. "
+            "Open the workbook in a spreadsheet and save it again."
+        )
     return percentages
 
 

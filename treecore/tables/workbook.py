@@ -43,7 +43,7 @@ def read_workbook(
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
     """Give the cells, the options with the sheet that was used, and the names of all sheets."""
     try:
-        measure = survey(data)
+        measure = survey(data, notes)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
