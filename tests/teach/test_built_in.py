@@ -15,13 +15,15 @@ from treecore.teach.answers import Quantity
 FIGURES = {
     "1-two-colours": [
         "outlook 0.247, humidity 0.152, windy 0.048 and temperature 0.029",
-        "one of 5,", "Overcast days do not: 100%", "23 points, 11 blue and 12 red",
+        "one of 5,", "Overcast days are 100%", "23 points, 11 blue and 12 red",
         "1 − (11/23)² − (12/23)² = 0.499", "5 points, 100% red", "“x ≤ 5.4”",
         "“x ≤ −3.75”, divides the remaining 15 points into 1 blue + 2 red, and 10 blue + 2 red",
     ],
-    "2-loans": ["29 ÷ 99 = 29.3%", "as 9 lines", "n = 31 and loss = 11", "20 ÷ 21", "22) = 10%"],
+    "2-loans": [
+        "29 ÷ 99 = 29.3%", "as 9 lines", "31 rows (n)", "11 of them (loss)", "20 ÷ 21", "22) = 10%",
+    ],
     "3-titanic": [
-        "1,309 passengers", "“died” for everyone, and is right for 61.8%", "is right for 78%",
+        "“died” for all 1,309 passengers, and is right for 61.8%", "is right for 78%",
         "72.7% of the women", "for 263 passengers", "5% of the training rows, which is 46",
     ],
     "4-salaries": [
@@ -34,11 +36,11 @@ FIGURES = {
 # The prose around an answer explains it, so a change of answer needs the prose read again.
 ANSWERS = {
     "1-two-colours": "yes|5|temperature|0.499|y ≤ 5.4|0|3|3|100%|2",
-    "2-loans": "29.3%|nao|5|20|95.2%|The old one, from 99 rows|No|55.6%|10%",
+    "2-loans": "29.3%|nao|5|1|95.2%|The old one, from 99 rows|No|55.6%|10%",
     "3-titanic": "sex|sex|age > 9.5|No|The unlimited tree|Pruning|94.4%|30%|2.37|75%",
     "4-salaries": "263|Years|92.1|Years > 4.5|6.74|Small: 3 leaves|0.41|20|4|"
     "Its cross-validated RMSE, 340",
-    "5-market": "-1|0.2186|20|2,612|0.009|56.7%|No|Shuffled|81.1%",
+    "5-market": "-1|0.2186|20|2,612|0.009|log_return|No|Shuffled|81.1%",
 }
 # Numbers that define a term, or that the question itself supplies.
 GIVEN = {
@@ -71,6 +73,12 @@ def test_no_result_is_written_by_hand(key):
         assert question.choices is None
 
 
+@pytest.mark.parametrize("key", FIGURES)
+def test_a_stage_says_two_or_three_sentences(key):
+    for stage in LESSONS[key].stages:
+        assert len(re.findall(r"[.?](?: |$)", plain(stage.text))) in (2, 3), stage.written.title
+
+
 def test_the_loan_tree_is_rparts():
     printed = printed_form(LESSONS["2-loans"].study(None).tree)
     assert re.findall(r"(\d+)\) (\S+) +(\d+) +(\d+) (\w+)", printed) == [
@@ -98,13 +106,13 @@ def test_titanic_scores_match_scikit_learn_and_pandas():
     lift = (truth[chance >= 0.9] == "survived").mean() / (truth == "survived").mean()
     assert f"≈ {lift:.2f}." in words
     profit = np.where(truth[chance >= 0.75] == "survived", 1, -3).sum()
-    assert f"on the test rows: {profit}." in words
+    assert f"that choice earns {profit}." in words
     people = pd.read_csv(DATASETS / "titanic.csv")
     trained = people.iloc[tree.data.source_rows]
     fates = trained.groupby(list(people.columns[:-1]), dropna=False)["outcome"].transform("nunique")
     assert f"There are {(fates > 1).sum()} passengers" in words
     unknown = people[(people["sex"] == "male") & people["age"].isna()]
-    assert f"unknown age, {(unknown['outcome'] == 'survived').mean():.1%}" in words
+    assert f"{(unknown['outcome'] == 'survived').mean():.1%} of men of unknown age" in words
 
 
 def test_the_final_fit_matches_scikit_learns_scores():
@@ -127,6 +135,7 @@ def test_the_market_lesson_tells_the_truth_about_the_prices():
         for tree, rows, truth in (held_back("5-market", name) for name in ("deep", "shuffled"))
     )
     assert by_date < 0.52 < 0.65 < shuffled
-    assert f"scores {shuffled:.1%}. By date it scores {by_date:.1%}" in all_words(lesson)
+    said = f"scores {shuffled:.1%} and seems to beat ZeroR; by date it scores {by_date:.1%}"
+    assert said in all_words(lesson)
     with_return, without = (lesson.study(name).tree for name in (None, "no_return"))
     assert with_return.home.tolist() == without.home.tolist()
