@@ -7,10 +7,11 @@ import numpy as np
 from treecore.cart.tree import Tree
 from treecore.explain.arithmetic import counted, percent
 from treecore.figures.cells import cells_table
-from treecore.figures.markup import Content, Html, action, div, panel, span
+from treecore.figures.markup import Content, Html, action, div, panel, span, tag
 from treecore.figures.picture import Canvas
 from treecore.figures.prices import price_split, price_window
 from treecore.figures.tree_layout import Room
+from treecore.figures.tree_svg import LEAST_VIEW
 from treecore.scenes.grow import GrowScene, GrowView
 from treecore.scenes.panels import sentence
 from treecore.tables.prices import price_series
@@ -23,7 +24,8 @@ MOST_ROWS = 100
 MOST_COLUMNS = 9
 MOST_LEAVES_UNFOLDED = 16
 PRICE_DECIMALS = 5
-CLOSE_UP = 120  # rows of a shuffled series
+CLOSE_UP = 120  # rows of a series
+NARROW_VIEW = (320, 220)  # lets a small tree fill a panel that it shares
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class PartsScene(GrowScene[PartsView]):
             focus=node.id,
             ringed=node.id if self._is_focused else None,
             lit=self.view.lit,
+            least_view=NARROW_VIEW if len(self.view.layout) > 1 else LEAST_VIEW,
             on_click=lambda clicked: action("select", node=clicked.id),
         )
 
@@ -122,10 +125,16 @@ class PartsScene(GrowScene[PartsView]):
                 f"The prices around row {self.view.row + 1}", canvas.figure("prices", figure)
             )
         train, test, title = study.train.source_rows, study.test.source_rows, "The prices"
+        meeting = None
         if len(test) and study.train.times is None:
             # Over the whole series, the two kinds of mark would merge into one band.
             train, test = (rows[rows < CLOSE_UP] for rows in (train, test))
             title = "The prices: a close-up of the first rows"
+        elif len(test):
+            # Over the whole series, the gap is too short to see.
+            ends = np.sort(train)[-CLOSE_UP // 2 :], np.sort(test)[: CLOSE_UP // 2]
+            close_up = canvas.figure("gap", price_split(series, recipe, *ends))
+            meeting = [tag("b", "A close-up of where they meet"), close_up]
         figure = price_split(series, recipe, train, test)
         note = div("aside", study.holdout.note) if study.test.n_rows else None
-        return panel(title, canvas.figure("prices", figure), note)
+        return panel(title, canvas.figure("prices", figure), meeting, note)
