@@ -98,6 +98,7 @@ def test_impurity_gain_and_winner(study, seed):
 def test_landing(study, seed):
     exercise = pose(study, "landing", seed)
     row, at = dict(exercise.exhibits[0].rows), exercise.exhibits[1]
+    assert set(row.values()) != {"missing"}
     while at.children:
         (at,) = (child for child in at.children if holds(child.answer, row[at.title[:-1]]))
     assert exercise.answer.text == at.title

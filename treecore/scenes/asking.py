@@ -96,4 +96,5 @@ def _matrix_boxes(answer: Matrix, response: Response | None, about: str, is_done
         if is_done:
             note = span("correction", "✓" if response and is_right else f"→ {count}")
         cells.append(join(_box(about, label, text, is_done, inputmode="numeric"), note))
-    return matrix_table(answer.names, cells)
+    # On a phone, three classes are wider than the screen, so they scroll.
+    return div("exhibits", matrix_table(answer.names, cells))

@@ -105,6 +105,8 @@ def exhibits(exercise: Exercise) -> Html:
 
 
 def solution_steps(exercise: Exercise) -> Html:
+    if len(exercise.solution) == 1:
+        return tag("p", exercise.solution[0])
     return tag("ol", (tag("li", line) for line in exercise.solution), class_="solution")
 
 

@@ -30,13 +30,13 @@ from treecore.work.study import Study
 # Rounding along the way moves a result by up to this share of the node's impurity.
 SLACK = 0.012
 _IMPURITY_METHODS = {
-    "Gini": "Gini is 1 less the sum of the squares of the classes' shares.",
+    "Gini": "Gini is 1 minus the sum of the squares of the classes' shares.",
     "entropy": "Entropy, in bits, is the sum of −p × log₂(p) over each class's share p.",
     "variance": "Variance is the sum of the squared distances from the mean, divided by the number "
     "of rows.",
 }
 _GAIN_METHOD = (
-    "A split's gain is the node's impurity less its branches' impurities, each weighted by its "
+    "A split's gain is the node's impurity minus its branches' impurities, each weighted by its "
     "share of the rows."
 )
 _RATIO_METHOD = "Its gain ratio is the gain divided by the entropy of the branches' sizes."

@@ -35,6 +35,8 @@ def landing(study: Study, random: Generator) -> Exercise:
         leaf = tree.leaves[random.integers(tree.n_leaves)]
         row = tree.data.columns[:, random.choice(leaf.rows)]
         path = explain_path(tree, row)
+        if np.isnan(row[_asked(tree)]).all():
+            continue  # a row of blanks leaves nothing to compare
         # The sketch shows neither stand-in questions nor which child is the larger.
         if all(answer.decided_by in ("answer", "learned side") for answer in path):
             letters = _lettered(tree.leaves, "Leaf")
