@@ -5,7 +5,6 @@ Usage: python -m benchmarks.browser
 
 import io
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,24 +16,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from playwright.sync_api import sync_playwright
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
+from benchmarks.baseline import BASELINE
 from tests.browser.driver import launch, link, serving, settle
 from tests.desks import sample
 from treecore import Settings
 
 ROUNDS = 12
-BASELINE = [
-    sys.executable,
-    "-m",
-    "streamlit",
-    "run",
-    str(Path(__file__).with_name("baseline_app.py")),
-]
-BASELINE += [
-    "--server.headless=true",
-    "--server.address=127.0.0.1",
-    "--browser.serverAddress=localhost",
-]
-BASELINE += ["--browser.gatherUsageStats=false", "--server.fileWatcherType=none", "--server.port"]
 
 # Does `act`, waits until every watched element has changed its text, then waits for the paint.
 TIMED = """([act, watched, round]) => new Promise((done) => {

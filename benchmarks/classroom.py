@@ -8,16 +8,15 @@ import argparse
 import asyncio
 import itertools
 import random
-import sys
 import time
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import psutil
 
+from benchmarks.baseline import BASELINE
 from tests.browser.driver import serving
 from tests.classroom.student import visiting
 from treecore.work.study import Study
@@ -26,11 +25,6 @@ PAUSE_SECONDS = 2
 SETTLE_SECONDS = 0.18  # as in stage.js
 SAMPLES = ("penguins", "titanic", "hitters", "iris")
 PAGES = ("", "prune", "", "prune", "evaluate", "predict", "data")
-BASELINE = [
-    *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py"))),
-    *("--server.address=127.0.0.1", "--server.headless=true", "--logger.hideWelcomeMessage=true"),
-    *("--browser.gatherUsageStats=false", "--server.fileWatcherType=none", "--server.port"),
-]
 SEEDS = itertools.count(1)
 
 

@@ -1,6 +1,6 @@
 """Growth beside scikit-learn and rpart, on synthetic tables.
 
-    python benchmarks/growth.py [growth] [shapes] [uses] [memory]
+    python -m benchmarks.growth [growth] [shapes] [uses] [memory]
 
 Each time is the least CPU time of a few turns, taken in alternation. Ours includes
 `Dataset.from_frame`. rpart runs when Rscript is found, with no cross-validation, and with no

@@ -1,6 +1,6 @@
 """Time read_table beside pandas.read_csv on synthetic files, and try the limits under a memory cap.
 
-Usage: python benchmarks/reading.py [speed] [limits]    (both by default; limits needs Linux)
+Usage: python -m benchmarks.reading [speed] [limits]    (both by default; limits needs Linux)
 """
 
 import io

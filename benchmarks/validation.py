@@ -1,6 +1,6 @@
 """Cross-validation and tuning against scikit-learn's GridSearchCV and rpart, on the same folds.
 
-    python benchmarks/validation.py
+    python -m benchmarks.validation
 
 Times are the least CPU time of several interleaved runs on one core.
 It fails if a target is missed.

@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
+from tests.awkward_desks import DESKS
 from tests.desks import mixed_frame, sample, shown, uploaded, words
-from tests.scenes.test_judging_any_tree import DESKS
 from treecore import InputError
 from treecore.scenes.data import KINDS, DataScene, DataView
 

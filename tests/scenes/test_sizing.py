@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from tests.awkward_desks import DESKS
 from tests.desks import mixed_frame, sample, shown, uploaded, words
-from tests.scenes.test_judging_any_tree import DESKS
 from treecore import Settings, grow
 from treecore.scenes.depth import DepthScene
 from treecore.scenes.sizing import SizingView

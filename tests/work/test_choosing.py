@@ -21,6 +21,7 @@ UNFIT = {
     "customer_id": list(ROWS),
     "day": pd.date_range("2020-01-01", periods=600),
     "blank": [None] * 600,
+    "remark": ["check", "check", "late", *[None] * 597],
 }
 
 

@@ -86,10 +86,6 @@ def axis(title: str, **more: Any) -> Spec:
     return {"title": {"text": plain(title)}, **more}
 
 
-def upright_line(x: float, **line: Any) -> Spec:
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
-
-
 def level_line(y: float, **line: Any) -> Spec:
     return {"type": "line", "y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1, "line": line}
 

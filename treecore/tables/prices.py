@@ -51,12 +51,12 @@ class PriceRecipe:
         """What the two classes stand for, and which of them a tie gets."""
         ahead, margin = f"{self.horizon:,}", f"{self.margin * 100:g}%"
         return {
-            "up": f"Looking ahead by {ahead} in the series, the class is +1 if the price is "
-            "higher, and −1 if it is lower or unchanged.",
-            "margin": f"Looking ahead by {ahead} in the series, the class is +1 if the price is "
-            f"more than {margin} higher, and −1 otherwise, even for a rise of exactly {margin}.",
-            "trend": f"Looking ahead by {ahead} in the series, the class is +1 (trending) if the "
-            f"price is more than {margin} higher or lower, and −1 (sideways) if it moved by "
+            "up": f"Looking ahead by {ahead} in the series, the class is “1” if the price is "
+            "higher, and “-1” if it is lower or unchanged.",
+            "margin": f"Looking ahead by {ahead} in the series, the class is “1” if the price is "
+            f"more than {margin} higher, and “-1” otherwise, even for a rise of exactly {margin}.",
+            "trend": f"Looking ahead by {ahead} in the series, the class is “1” (trending) if the "
+            f"price is more than {margin} higher or lower, and “-1” (sideways) if it moved by "
             f"{margin} or less.",
         }[self.rule]
 

@@ -55,6 +55,8 @@ def doubt_as_target(frame: pd.DataFrame, name: str) -> str | None:
     cells, column = frame[name], quoted(name)
     if bar := _bar_to_target(frame, name):
         return bar
+    if 5 * cells.count() < len(cells):  # such as remarks beside a few rows
+        return f"{column} is nearly empty."
     if kind_of(cells) == "date":
         return f"{column} holds dates."
     # A column with no rival is always kept, so this one is judged beside a harmless stand-in.
