@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -190,3 +191,14 @@ def test_the_limit_binds_uploads_pasted_cells_and_shapes(classroom):
         source=Source("shape", "xor", size=10_004)
     )
     assert "4 to 10,000" in visit(classroom, arrive, workspace=shape).errors[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit.")
+def test_a_class_fits_where_the_shell_allows_few_open_files():
+    async def fill(url):
+        async with AsyncExitStack() as present, asyncio.timeout(60):
+            return [await present.enter_async_context(visiting(url)) for _ in range(40)]
+
+    cramped = ["sh", "-c", 'ulimit -Sn 100; exec "$@"', "sh", *WATCHED]
+    with serving(command=cramped) as server:
+        assert all(student.stage for student in asyncio.run(fill(server.url)))

@@ -5,6 +5,7 @@ makes predictions. So a box cannot disagree with what the tree says of a point i
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -60,19 +61,18 @@ class Axis:
             return math.nan
         return round(position) if self.feature.levels else position
 
-    def pieces(self, span: Span, rules: Sequence[Rule]) -> list[Span]:
-        """The span, cut wherever one of the rules might change its answer."""
+    def edges(self, rules: Sequence[Rule]) -> list[float]:
+        """Wherever one of the rules might change its answer, in order."""
         edges = set()
         for rule in rules:
-            if rule.feature == self.index and span != self.missing:
+            if rule.feature == self.index:
                 for group in rule.groups:
                     # A run of neighbouring levels has edges only at its two ends.
                     edges |= {code - 0.5 for code in group} ^ {code + 0.5 for code in group}
                 # Ordered levels are whole bands, even where the threshold falls on one.
                 is_band = self.feature.levels and math.isfinite(rule.threshold)
                 edges.add(math.floor(rule.threshold) + 0.5 if is_band else rule.threshold)
-        inside = sorted(edge for edge in edges if span[0] < edge < span[1])
-        return list(pairwise([span[0], *inside, span[1]]))
+        return sorted(edge for edge in edges if self.present[0] < edge < self.present[1])
 
 
 class Division(NamedTuple):
@@ -111,8 +111,7 @@ class Plane:
         pieces = [
             (job, piece)
             for job, (boxes, rule, _) in enumerate(jobs)
-            for box in boxes
-            for piece in self._pieces(box, rule)
+            for piece in self._pieces(boxes, rule)
         ]
         divisions = [Division([], []) for _ in jobs]
         if not pieces:
@@ -135,13 +134,21 @@ class Plane:
     def _along(self, box: Box) -> Iterator[tuple[Axis, Span]]:
         return zip(self.axes, box, strict=True)
 
-    def _pieces(self, box: Box, rule: Rule) -> Iterator[Box]:
+    def _pieces(self, boxes: list[Box], rule: Rule) -> Iterator[Box]:
         rules = [rule, *(surrogate.rule for surrogate in rule.surrogates)]
-        along = [axis.pieces(span, rules) for axis, span in self._along(box)]
-        # Whole strips across the rule's own axis come in turn, so that they can join up again.
-        if len(along) == 2 and rule.feature == self.axes[1].index:
-            return (piece[::-1] for piece in product(*along[::-1]))
-        return product(*along)
+        edges = [axis.edges(rules) for axis in self.axes]
+        for box in boxes:
+            along = list(map(cut_span, box, edges))
+            # Whole strips across the rule's own axis come in turn, so that they can join up again.
+            if len(along) == 2 and rule.feature == self.axes[1].index:
+                yield from (piece[::-1] for piece in product(*along[::-1]))
+            else:
+                yield from product(*along)
+
+
+def cut_span(span: Span, edges: list[float]) -> list[Span]:
+    inside = edges[bisect_right(edges, span[0]) : bisect_left(edges, span[1])]
+    return list(pairwise([span[0], *inside, span[1]])) if inside else [span]
 
 
 def _add(division: Division, box: Box, branch: int) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from treecore.cart.arrays import Floats
 from treecore.cart.rules import Rule
-from treecore.explain.regions import Axis, Span
+from treecore.explain.regions import Axis, cut_span
 from treecore.figures.markup import shorten
 from treecore.figures.palette import Palette
 from treecore.figures.picture import Figure, Spec, axis
@@ -95,7 +95,7 @@ def _tints(vote: Floats, palette: Palette) -> NDArray[np.str_]:
 
 def _edges(along: Axis, rules: list[Rule]) -> tuple[list[float], bool]:
     """Every place where some tree cuts the axis, or an even grid if those are too many."""
-    pieces: list[Span] = along.pieces(along.present, rules)
+    pieces = cut_span(along.present, along.edges(rules))
     edges = [along.present[0], *(high for _, high in pieces)]
     is_exact = len(pieces) <= MOST_CELLS
     if not is_exact:

@@ -20,6 +20,7 @@ from treecore.work.turns import TURNS
 Result = TypeVar("Result")
 
 SWEEP_SECONDS = 10
+OPEN_FILES = 10_240  # the most that every macOS grants
 # A click waits this long for Python's lock, many times over, while long work runs beside it.
 SWITCH_SECONDS = 0.0005
 
@@ -29,6 +30,7 @@ async def housekeeping() -> AsyncIterator[None]:
     ALLOWANCE.megabytes = min(st.get_option("server.maxUploadSize"), MAX_MEGABYTES)
     # Starlette would move any upload past 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
+    _allow_open_files()
     sys.setswitchinterval(SWITCH_SECONDS)
     asyncio.get_running_loop().set_default_executor(_TakingTurns())
     # The collector then no longer walks everything that was imported, nor many times in a click.
@@ -37,6 +39,17 @@ async def housekeeping() -> AsyncIterator[None]:
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()
+
+
+def _allow_open_files() -> None:
+    """Streamlit holds four for each student, and macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class _TakingTurns(ThreadPoolExecutor):
