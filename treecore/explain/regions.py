@@ -138,7 +138,7 @@ class Plane:
         rules = [rule, *(surrogate.rule for surrogate in rule.surrogates)]
         edges = [axis.edges(rules) for axis in self.axes]
         for box in boxes:
-            along = list(map(cut_span, box, edges))
+            along = list(map(_cut, box, edges))
             # Whole strips across the rule's own axis come in turn, so that they can join up again.
             if len(along) == 2 and rule.feature == self.axes[1].index:
                 yield from (piece[::-1] for piece in product(*along[::-1]))
@@ -146,7 +146,7 @@ class Plane:
                 yield from product(*along)
 
 
-def cut_span(span: Span, edges: list[float]) -> list[Span]:
+def _cut(span: Span, edges: list[float]) -> list[Span]:
     inside = edges[bisect_right(edges, span[0]) : bisect_left(edges, span[1])]
     return list(pairwise([span[0], *inside, span[1]])) if inside else [span]
 

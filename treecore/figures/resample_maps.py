@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from treecore.cart.arrays import Floats
 from treecore.cart.rules import Rule
-from treecore.explain.regions import Axis, cut_span
+from treecore.explain.regions import Axis
 from treecore.figures.markup import shorten
 from treecore.figures.palette import Palette
 from treecore.figures.picture import Figure, Spec, axis
@@ -95,9 +95,8 @@ def _tints(vote: Floats, palette: Palette) -> NDArray[np.str_]:
 
 def _edges(along: Axis, rules: list[Rule]) -> tuple[list[float], bool]:
     """Every place where some tree cuts the axis, or an even grid if those are too many."""
-    pieces = cut_span(along.present, along.edges(rules))
-    edges = [along.present[0], *(high for _, high in pieces)]
-    is_exact = len(pieces) <= MOST_CELLS
+    edges = [along.present[0], *along.edges(rules), along.present[1]]
+    is_exact = len(edges) - 1 <= MOST_CELLS
     if not is_exact:
         edges = np.linspace(*along.present, MOST_CELLS + 1).tolist()
     return [*along.missing, *edges] if along.missing else edges, is_exact
