@@ -157,3 +157,28 @@ def test_in_every_download(hostile):
     predicted = pd.read_csv(io.BytesIO(tables[0]))[f"predicted {TARGET}"].str.removeprefix("'")
     rows = pd.read_csv(io.BytesIO(hostile_table())).to_dict("records")
     assert list(map(program["predict"], rows)) == predicted.tolist()
+
+
+def test_in_menus_and_in_pages_that_leave_the_app(hostile, tmp_path):
+    page = hostile
+    go_to(page, "Grow")
+    page.keyboard.press("ArrowRight")
+    for name in ("See all", "Settings", "Share"):
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name=name).click()
+        settle(page)
+        assert not page.evaluate(FAULTS), name
+    files = {"animation": download(page, "Download this animation")}
+    page.keyboard.press("Escape")
+    go_to(page, "Lessons")
+    open_tab(page, "Exercises")
+    page.get_by_text("For teachers").click()
+    settle(page)
+    for name in ("worksheet", "answer key"):
+        files[name] = download(page, f"Download the {name}")
+    for name, content in files.items():
+        (tmp_path / f"{name}.html").write_bytes(content)
+        page.goto((tmp_path / f"{name}.html").as_uri())
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".stage")).to_contain_text(TEXTS[0])
+        check(page)
