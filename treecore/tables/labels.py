@@ -48,7 +48,7 @@ def categories(
 
 def recoded(codes: Indices, new_codes: Indices) -> Indices:
     narrowest = np.min_scalar_type(-len(new_codes) - 2)  # as pandas will store them
-    return cast(Indices, np.append(new_codes, -1).astype(narrowest).take(codes))
+    return cast(Indices, np.concatenate([new_codes, [-1]]).astype(narrowest).take(codes))
 
 
 def label_key(label: str) -> str:
