@@ -34,7 +34,7 @@ def test_class_figures_are_scikit_learns():
     said = study.tree.predict(frame)
     text = words(MatrixScene(study, MatrixView()).act("more"))
     assert f"Accuracy {metrics.accuracy_score(truth, said):.1%}" in text
-    figures = metrics.precision_recall_fscore_support(truth, said)[:3]
+    figures = metrics.precision_recall_fscore_support(truth, said, average=None)[:3]
     for name, *each in zip(study.train.class_names, *figures, strict=True):
         assert " ".join([name, *(f"{figure:.1%}" for figure in each)]) in text
 

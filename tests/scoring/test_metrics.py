@@ -27,7 +27,7 @@ def test_class_figures_match_scikit_learn(key):
     assert len(result.rows_in(0, 1)) == result.confusion[0, 1]
     scores = class_scores(result.confusion, test.class_names)
     ours = [[s.precision.value, s.recall.value, s.f1.value] for s in scores]
-    theirs = metrics.precision_recall_fscore_support(test.y, result.predicted)[:3]
+    theirs = metrics.precision_recall_fscore_support(test.y, result.predicted, average=None)[:3]
     assert np.allclose(np.transpose(ours), theirs)
     assert result.rmse is result.mae is result.r2 is None
 

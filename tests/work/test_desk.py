@@ -5,8 +5,9 @@ from tests.desks import mixed_frame, sample, uploaded
 from treecore import InputError, Settings
 from treecore.scenes.grow import GrowScene, GrowView
 from treecore.work import study
+from treecore.work.presets import PRESETS
 from treecore.work.store import Store
-from treecore.work.workspace import Pruning, Source
+from treecore.work.workspace import OwnSplit, Pruning, Source
 
 
 def test_a_refused_upload_or_choice_loses_nothing():
@@ -49,3 +50,19 @@ def test_the_store_is_bounded_in_bytes():
     for key in (1, 2, 1, 3, 1, 2):
         get(key)
     assert made == [1, 2, 3, 2]
+
+
+def test_own_splits_hold_the_same_rows_under_every_preset():
+    desk = sample("iris", test_share=0.0)
+    # The left child has the later classes, so rpart would put it on the right.
+    own = (
+        OwnSplit((), "sepal_width", 3.05, by_student=True),
+        OwnSplit((0,), "petal_length", 4.75, by_student=True),
+    )
+    desk.change(desk.workspace.with_own(own, by_hand=True))
+    frame = desk.study.frame
+    is_narrow, is_short = frame["sepal_width"] <= 3.05, frame["petal_length"] <= 4.75
+    sizes = [(is_narrow & is_short).sum(), (is_narrow & ~is_short).sum(), (~is_narrow).sum()]
+    for settings in PRESETS.values():
+        desk.change(desk.workspace.with_settings(settings))
+        assert [leaf.n_rows for leaf in desk.study.tree.leaves] == sizes

@@ -175,7 +175,10 @@ class _Growth:
             return batch, places[:0]
         rules = level.rule[places]
         rules[~splits] = None
-        routed = route(batch, rules.tolist(), self.settings)
+        # Swapping an own split's children would hand the splits below it to the wrong child.
+        is_own = np.zeros(len(level), dtype=bool)
+        is_own[[place for place, path in self.paths.items() if path in self.own]] = True
+        routed = route(batch, rules.tolist(), self.settings, is_own[places])
         level.rule[places[splits]] = np.fromiter(routed.rules, dtype=object)[splits]
         level.fallback[places] = routed.fallback * splits
         count = np.zeros(len(level), dtype=np.intp)
@@ -200,7 +203,7 @@ class _Growth:
         """`count` is the number of children of each node in the deepest level."""
         level, first = self.levels[-1], starts_of(count)
         if self.paths and not np.bincount(child_of, minlength=count.sum()).all():
-            raise InputError("That split leaves a branch with no rows. Move the cut.")
+            raise InputError("One of your own splits would leave a branch with no rows. Undo it.")
         parent = np.arange(len(level)).repeat(count) + self.first_id
         y, depth = self.data.y[rows], len(self.levels)
         children = Nodes.holding(y, child_of, parent, depth, self.data, self.criterion)

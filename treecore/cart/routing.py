@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treecore.cart.arrays import Ints, first_best, starts_of
+from treecore.cart.arrays import Flags, Ints, first_best, starts_of
 from treecore.cart.batch import Batch
 from treecore.cart.rules import IS_PRESENT, UNDECIDED, Rule, branches
 from treecore.cart.settings import Settings
@@ -20,14 +20,14 @@ class Routed(NamedTuple):
     branch: Ints  # for each of the batch's rows
 
 
-def route(batch: Batch, chosen: list[Rule | None], settings: Settings) -> Routed:
-    """The answers for nodes that have no rule mean nothing."""
+def route(batch: Batch, chosen: list[Rule | None], settings: Settings, is_fixed: Flags) -> Routed:
+    """The answers for nodes that have no rule mean nothing. A fixed rule keeps its sides."""
     rules = [rule or _ALL_ONE_WAY for rule in chosen]
     node_of, columns = batch.node_of, batch.data.columns
     n_branches = np.array([rule.n_branches for rule in rules])
     branch = branches(rules, node_of, columns, batch.rows)
     if settings.left_child == "low_mean":
-        rules, branch = _low_mean_first(batch, rules, n_branches, branch)
+        rules, branch = _low_mean_first(batch, rules, (n_branches == 2) & ~is_fixed, branch)
     fallback = _largest(node_of, branch, n_branches, settings)
     if settings.missing == "surrogates":
         rules = with_surrogates(batch, rules, branch, settings.asks_less_than(batch.data))
@@ -42,14 +42,14 @@ def route(batch: Batch, chosen: list[Rule | None], settings: Settings) -> Routed
 
 
 def _low_mean_first(
-    batch: Batch, rules: list[Rule], n_branches: Ints, branch: Ints
+    batch: Batch, rules: list[Rule], may_swap: Flags, branch: Ints
 ) -> tuple[list[Rule], Ints]:
     node_of, y = batch.node_of, batch.data.y[batch.rows]
     y = y - y[starts_of(batch.sizes)][node_of]
     sides = (branch == 0, branch == 1)
     sums, rows = ([np.bincount(node_of, side * values) for side in sides] for values in (y, 1))
     # Multiplied out, so that equal means compare as equal.
-    swap = (n_branches == 2) & (sums[0] * rows[1] >= sums[1] * rows[0])
+    swap = may_swap & (sums[0] * rows[1] >= sums[1] * rows[0])
     rules = [r.mirrored() if s else r for r, s in zip(rules, swap.tolist(), strict=True)]
     return rules, np.where(swap[node_of] & (branch != UNDECIDED), 1 - branch, branch)
 
