@@ -24,7 +24,7 @@ from treecore import Settings
 ROUNDS = 12
 
 # Does `act`, waits until every watched element has changed its text, then waits for the paint.
-TIMED = """([act, watched, round]) => new Promise((done) => {
+TIMED = """([act, watched]) => new Promise((done) => {
   const texts = () => [...document.querySelectorAll(watched)].map((part) => part.textContent);
   const before = texts();
   const find = (selector) => document.querySelector(selector);
@@ -37,7 +37,7 @@ TIMED = """([act, watched, round]) => new Promise((done) => {
   });
   watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
   const start = performance.now();
-  new Function("find", "click", "round", act)(find, click, round);
+  new Function("find", "click", act)(find, click);
 })"""
 SLIDE = """const slider = find(".stage input[type=range]");
 slider.value = (+slider.value + 1) % (+slider.max + 1);
@@ -71,11 +71,11 @@ def clicks(browser, ours, baseline):
             page.get_by_role("tab", name="ROC, lift and profit").click()
         settle(page)
         mine, base = [], []
-        for turn in range(ROUNDS):
+        for _ in range(ROUNDS):
             page.wait_for_timeout(600)
-            mine.append(page.evaluate(TIMED, [act, ".stage", turn]))
+            mine.append(page.evaluate(TIMED, [act, ".stage"]))
             page.wait_for_timeout(600)
-            base.append(theirs.evaluate(TIMED, ["click('.st-key-next button')", ".gtitle", turn]))
+            base.append(theirs.evaluate(TIMED, ["click('.st-key-next button')", ".gtitle"]))
         report(name, statistics.median(mine), statistics.median(base))
         page.close()
     theirs.close()
