@@ -118,6 +118,7 @@ def speed() -> None:
 
 def files_at_the_limits() -> Iterator[tuple[str, bytes]]:
     yield "1,000,000 x 27, 199 MB", repeated(as_csv(numbers(10_000, 27)), 100)
+    yield "the same, with one emoji", "🌳".encode() + repeated(as_csv(numbers(10_000, 27)), 100)
     yield "25,000 x 1,000", repeated(as_csv(numbers(250, 1_000)), 100)
     yield "201 MiB", b"x,y\n" + b"1,a\n" * (201 * 2**18)
     yield "1,000,001 rows", b"x,y\n" + b"1,a\n" * 1_000_001

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -117,15 +118,20 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             "as CSV or as an Excel workbook; if it is text already, choose its encoding."
         )
     encoding = codecs.lookup(encoding).name
+    # In blocks, since one emoji makes Python spend four bytes on every character of a string.
+    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    texts = codecs.iterdecode(blocks, encoding)
     try:
-        text = data.decode(encoding)
+        if encoding in ("ascii", "utf-8"):
+            deque(texts, maxlen=0)  # only checked, which spares a large file a copy
+        else:
+            data = b"".join(text.encode() for text in texts)
     except UnicodeError:
         raise InputError(
             f"The file cannot be read as {encoding} text. "
             "Choose another encoding, or save it again as CSV UTF-8."
         ) from None
-    utf8 = data if encoding in ("ascii", "utf-8") else text.encode()  # spares a large file a copy
-    return utf8.removeprefix(codecs.BOM_UTF8), encoding
+    return data.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def _refuse_other_formats(sample: str) -> None:
